@@ -1,0 +1,1 @@
+set(COVEY_HAS_CUDA OFF)

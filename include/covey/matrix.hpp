@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "covey/array.hpp"
+
+namespace covey {
+
+enum class DType : std::uint8_t { float32, float64 };
+
+constexpr std::int64_t size_of(DType dtype) {
+  return dtype == DType::float32 ? 4 : 8;
+}
+
+/// The caller's numbers, one point a row. They are read in place and never changed.
+struct MatrixView {
+  const void* data = nullptr;
+  DType dtype = DType::float64;
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  /// Strides count elements and may be negative. The constructors assume row-major order.
+  std::int64_t row_stride = 0;
+  std::int64_t col_stride = 1;
+
+  MatrixView() = default;
+  MatrixView(const void* values, DType type, std::int64_t n_rows, std::int64_t n_cols)
+      : data(values), dtype(type), rows(n_rows), cols(n_cols), row_stride(n_cols) {}
+  MatrixView(const float* values, std::int64_t n_rows, std::int64_t n_cols)
+      : MatrixView(values, DType::float32, n_rows, n_cols) {}
+  MatrixView(const double* values, std::int64_t n_rows, std::int64_t n_cols)
+      : MatrixView(values, DType::float64, n_rows, n_cols) {}
+
+  double operator()(std::int64_t row, std::int64_t col) const {
+    const std::int64_t index = row * row_stride + col * col_stride;
+    return dtype == DType::float32 ? static_cast<const float*>(data)[index]
+                                   : static_cast<const double*>(data)[index];
+  }
+};
+
+/// A row-major matrix that owns its numbers. Copies share them.
+class Matrix {
+ public:
+  Matrix() = default;
+  /// The elements are left uninitialised.
+  Matrix(DType dtype, std::int64_t rows, std::int64_t cols)
+      : memory_(allocate_host(rows * cols * size_of(dtype))),
+        view_(memory_.get(), dtype, rows, cols) {}
+
+  DType dtype() const { return view_.dtype; }
+  std::int64_t rows() const { return view_.rows; }
+  std::int64_t cols() const { return view_.cols; }
+  const MatrixView& view() const { return view_; }
+  operator MatrixView() const { return view_; }
+  double operator()(std::int64_t row, std::int64_t col) const { return view_(row, col); }
+
+  /// T must be the type that `dtype()` names.
+  template <class T>
+  T* data() const {
+    return static_cast<T*>(memory_.get());
+  }
+
+  /// Stores `value`, rounded to the matrix's type.
+  void set(std::int64_t row, std::int64_t col, double value) const {
+    if (dtype() == DType::float32) {
+      data<float>()[row * cols() + col] = static_cast<float>(value);
+    } else {
+      data<double>()[row * cols() + col] = value;
+    }
+  }
+
+ private:
+  std::shared_ptr<void> memory_;
+  MatrixView view_;
+};
+
+}  // namespace covey

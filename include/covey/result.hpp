@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "covey/array.hpp"
+#include "covey/matrix.hpp"
+#include "covey/settings.hpp"
+
+namespace covey {
+
+/// Column f is read as (x - shift[f]) * factor[f]. Both are empty for `none` and `unit`.
+struct Scaling {
+  Scale kind = Scale::none;
+  std::vector<double> shift;
+  std::vector<double> factor;
+};
+
+/// All that is needed to label new rows.
+struct Model {
+  std::string algorithm;
+  Metric metric = Metric::sqeuclidean;
+  Scaling scaling;
+  /// k x d, in scaled units.
+  Matrix centers;
+};
+
+struct HistoryEntry {
+  std::int64_t iteration = 0;
+  std::int64_t evaluations = 0;
+  double objective = 0;
+  double seconds = 0;
+};
+
+struct Result {
+  Model model;
+  /// k x d, in the data's own units and type.
+  Matrix centers;
+  Array<std::int32_t> labels;
+  /// Each row's distance to its centre (not squared, in scaled units), if Settings::distances.
+  Array<double> distances;
+  double objective = 0;
+  std::string objective_name;
+  /// By cluster: the number of rows, and their share of the objective.
+  std::vector<std::int64_t> sizes;
+  std::vector<double> within;
+  /// Of the restart that won. History starts at iteration 0, the seeds.
+  std::int64_t iterations = 0;
+  bool converged = false;
+  std::vector<HistoryEntry> history;
+  /// Passes of one set of centres over the rows, all restarts together.
+  std::int64_t evaluations = 0;
+  /// The number of restarts that the options came to.
+  std::int64_t n_init = 1;
+  bool interrupted = false;
+  /// The device that ran: "cpu", "cuda" or "reference".
+  std::string device;
+  double seconds = 0;
+  std::vector<std::string> warnings;
+};
+
+struct Prediction {
+  /// n x top, nearest first.
+  Array<std::int32_t> labels;
+  Array<double> distances;
+  std::string device;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace covey

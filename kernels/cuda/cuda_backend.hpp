@@ -1,0 +1,27 @@
+// The whole of the CUDA back end as the host layers see it. It names no CUDA type.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "covey/devices.hpp"
+#include "kernels/backend.hpp"
+
+namespace covey {
+
+struct GpuSearch {
+  std::vector<Gpu> usable;
+  /// Set when there is none.
+  std::string why_none;
+};
+
+GpuSearch find_gpus();
+
+/// `options.gpu_index` must be one that `find_gpus` lists.
+std::unique_ptr<Backend> make_cuda_backend(const BackendOptions& options);
+
+/// Runs each kernel path that this card supports against known answers.
+std::vector<PathCheck> check_gpu(int index);
+
+}  // namespace covey

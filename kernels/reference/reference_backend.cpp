@@ -1,0 +1,166 @@
+#include "kernels/reference/reference_backend.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "kernels/host_backend.hpp"
+#include "kernels/steps/mass.hpp"
+
+namespace covey {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+class ReferenceBackend final : public HostBackend {
+ public:
+  using HostBackend::HostBackend;
+
+  std::string name() const override { return "reference"; }
+  void reserve(const Workload& /*workload*/) override {}
+
+  Magnitudes survey() override {
+    Magnitudes found{.largest = 0, .smallest = infinity};
+    for (std::int64_t row = 0; row < rows().n; ++row) {
+      for (std::int64_t f = 0; f < rows().d; ++f) {
+        const double size = std::abs(rows().at(row, f));
+        found.largest = std::isnan(size) ? infinity : std::max(found.largest, size);
+        if (size > 0) found.smallest = std::min(found.smallest, size);
+      }
+    }
+    return found;
+  }
+
+  void assign(const Assign& call) override {
+    const Shape& shape = call.centers.shape;
+    const bool keeps_sums = call.sums.words != nullptr;
+    for (std::int64_t set = 0; set < shape.sets; ++set) {
+      if (keeps_sums && call.tallies[set].idle != 0) continue;
+      for (std::int64_t row = 0; row < rows().n; ++row) {
+        std::int32_t& label = call.labels[set * rows().n + row];
+        const std::int32_t nearest = nearest_center(row, call.centers, set);
+        if (keeps_sums && nearest != label) move_row(call, set, row, label, nearest);
+        label = nearest;
+      }
+    }
+  }
+
+  void measure(const Measure& call) override {
+    const Shape& shape = call.centers.shape;
+    for (std::int64_t set = 0; set < shape.sets; ++set) {
+      for (std::int64_t row = 0; row < rows().n; ++row) {
+        const std::int32_t label = call.labels[set * rows().n + row];
+        const double cost = distance(row, call.centers.at(set, label));
+        if (call.distances != nullptr) call.distances[set * rows().n + row] = cost;
+        call.within[set * shape.k + label].add(rows().weight(row) * cost);
+        ++call.sizes[set * shape.k + label];
+      }
+    }
+  }
+
+  void pairwise(const Pairwise& call) override {
+    run(steps::ExactDistances{rows(), call.centers, call.first, call.count, call.out});
+  }
+
+  void draw(const Draw& call) override {
+    const std::int64_t n = rows().n;
+    for (std::int64_t set = 0; set < call.sets; ++set) {
+      const auto cost = [&](std::int64_t row) {
+        return rows().weight(row) * (call.nearest != nullptr ? call.nearest[set * n + row] : 1);
+      };
+      double peak = 0;
+      for (std::int64_t row = 0; row < n; ++row) peak = std::max(peak, cost(row));
+      call.peaks[set] = peak;
+      const MassScale scale{peak};
+      std::int64_t total = 0;
+      for (std::int64_t row = 0; row < n; ++row) total += scale.mass(cost(row));
+      for (std::int64_t i = set * call.count; i < (set + 1) * call.count; ++i) {
+        std::int64_t row = -1;
+        std::int64_t left = total > 0 ? pick_below(call.bits[i], total) : -1;
+        while (left >= 0) left -= scale.mass(cost(++row));
+        call.drawn[i] = row;
+      }
+    }
+  }
+
+  void try_candidates(const TryCandidates& call) override {
+    const Shape& shape = call.candidates.shape;
+    std::fill_n(call.gains, shape.centers(), 0);
+    for (std::int64_t set = 0; set < shape.sets; ++set) {
+      const MassScale scale{call.peaks[set]};
+      for (std::int64_t row = 0; row < rows().n; ++row) {
+        const double weight = rows().weight(row);
+        const double nearest = call.nearest[set * rows().n + row];
+        std::uint32_t closer = 0;
+        for (std::int64_t trial = 0; trial < shape.k; ++trial) {
+          const double cost = distance(row, call.candidates.at(set, trial));
+          if (cost >= nearest) continue;
+          closer |= 1U << trial;
+          call.gains[set * shape.k + trial] +=
+              scale.mass(weight * nearest) - scale.mass(weight * cost);
+        }
+        call.closer[set * rows().n + row] = closer;
+      }
+    }
+  }
+
+  void adopt_candidate(const AdoptCandidate& call) override {
+    for (std::int64_t set = 0; set < call.candidates.shape.sets; ++set) {
+      const std::int32_t winner = call.winners[set];
+      for (std::int64_t row = 0; row < rows().n; ++row) {
+        const std::int64_t i = set * rows().n + row;
+        if (call.closer == nullptr || (call.closer[i] >> winner & 1) != 0) {
+          call.nearest[i] = distance(row, call.candidates.at(set, winner));
+        }
+      }
+    }
+  }
+
+  void for_each(std::span<const Step> steps) override {
+    for (const Step& step : steps) std::visit([](const auto& chosen) { run(chosen); }, step);
+  }
+
+ private:
+  template <class OneStep>
+  static void run(const OneStep& step) {
+    for (std::int64_t i = 0; i < step.size(); ++i) step(i);
+  }
+
+  double distance(std::int64_t row, const double* center) const {
+    return squared_distance(RowOf{rows(), row}, center, rows().d);
+  }
+
+  std::int32_t nearest_center(std::int64_t row, const Centers& centers, std::int64_t set) const {
+    std::int32_t nearest = 0;
+    double least = infinity;
+    for (std::int32_t center = 0; center < centers.shape.k; ++center) {
+      const double cost = distance(row, centers.at(set, center));
+      if (cost < least) {
+        least = cost;
+        nearest = center;
+      }
+    }
+    return nearest;
+  }
+
+  void move_row(const Assign& call, std::int64_t set, std::int64_t row, std::int32_t from,
+                std::int32_t to) const {
+    const double weight = rows().weight(row);
+    if (weight == 0) return;
+    const std::int64_t first = set * call.centers.shape.k;
+    call.sums.move_row(rows(), row, from == no_label ? -1 : first + from, first + to);
+    AssignTally& tally = call.tallies[set];
+    ++tally.moved;
+    if (from == no_label) return;
+    tally.gain.add(weight * (distance(row, call.centers.at(set, from)) -
+                             distance(row, call.centers.at(set, to))));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_reference_backend(const BackendOptions& options) {
+  return std::make_unique<ReferenceBackend>(options);
+}
+
+}  // namespace covey

@@ -1,0 +1,194 @@
+// The half of a Lloyd iteration that follows the assignment. All that steers the loop lives in
+// back-end memory, so that iterations can be queued without waiting for the last.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "kernels/steps/cluster_sums.hpp"
+#include "kernels/steps/distance.hpp"
+#include "kernels/steps/rows.hpp"
+
+namespace covey {
+
+/// The most iterations that are queued before the host looks.
+inline constexpr int max_burst = 32;
+
+/// What an assignment reads and reports for one set.
+struct AssignTally {
+  /// A set that is not 0 here is passed over.
+  std::int64_t idle;
+  /// Rows of positive weight that changed cluster or got their first.
+  std::int64_t moved;
+  /// For those that changed: weight x (old squared distance - new one).
+  ExactSum gain;
+};
+
+/// Where one set of centres stands. All-zero bytes are the start.
+struct LloydState {
+  /// The next assignment is the last.
+  bool closing;
+  bool finished;
+  bool converged;
+  /// A cluster is empty: the set is idle until the host has dealt with it.
+  bool paused;
+  /// The host has moved rows since the last assignment.
+  bool refilled;
+  std::int64_t iterations;
+  std::int64_t passes;
+  /// What the last move of the centres took off the objective.
+  double move_gain;
+  /// fall[p mod max_burst]: how far the objective fell between assignments p - 1 and p.
+  double fall[max_burst];
+};
+
+struct Lloyd {
+  Centers centers;
+  Centers means;  ///< scratch
+  ClusterSums sums;
+  AssignTally* tallies;
+  LloydState* states;
+  double* shifts;  ///< scratch [sets, k]
+  double* gains;   ///< scratch [sets, k]
+  DType dtype;
+  bool unit_centers;
+  bool pause_on_empty;
+  std::int64_t max_iter;
+  double max_shift;
+
+  COVEY_HD bool moves(std::int64_t set) const { return tallies[set].idle == 0; }
+};
+
+namespace steps {
+
+/// Books an assignment, and ends or pauses the set if it must.
+struct CloseAssignment {
+  Lloyd lloyd;
+
+  COVEY_HD std::int64_t size() const { return lloyd.centers.shape.sets; }
+  COVEY_HD void operator()(std::int64_t set) const {
+    if (!lloyd.moves(set)) return;
+    AssignTally& tally = lloyd.tallies[set];
+    LloydState& state = lloyd.states[set];
+    state.fall[state.passes++ % max_burst] = state.move_gain + tally.gain.value();
+    state.move_gain = 0;
+    const bool settled = tally.moved == 0;
+    tally.moved = 0;
+    for (std::int64_t& limb : tally.gain.limb) limb = 0;
+
+    const std::int64_t k = lloyd.centers.shape.k;
+    std::int64_t empty = 0;
+    for (std::int64_t c = 0; c < k; ++c) empty += lloyd.sums.count(set * k + c) == 0 ? 1 : 0;
+    const bool out_of_iterations = state.iterations == lloyd.max_iter;
+    if (empty > 0 && lloyd.pause_on_empty && !settled && !out_of_iterations) {
+      state.paused = true;
+      state.closing = state.converged = false;
+    } else if (state.closing || settled || out_of_iterations) {
+      // As in scikit-learn, the iteration that finds nothing to move counts.
+      if (!state.closing && !out_of_iterations) ++state.iterations;
+      state.finished = true;
+      state.converged = state.converged || settled;
+    }
+    tally.idle = state.paused || state.finished ? 1 : 0;
+  }
+};
+
+struct ComputeMeans {
+  Lloyd lloyd;
+
+  COVEY_HD std::int64_t size() const { return lloyd.centers.shape.values(); }
+  COVEY_HD void operator()(std::int64_t i) const {
+    const Shape& shape = lloyd.centers.shape;
+    const std::int64_t cluster = i / shape.d;
+    if (!lloyd.moves(cluster / shape.k)) return;
+    lloyd.means.values[i] = lloyd.sums.count(cluster) == 0
+                                ? lloyd.centers.values[i]
+                                : lloyd.sums.mean(cluster, i - cluster * shape.d);
+  }
+};
+
+/// Moves each centre to its mean, rounded to the rows' type and, for cosine, of unit length.
+struct MoveCenters {
+  Lloyd lloyd;
+
+  COVEY_HD std::int64_t size() const { return lloyd.centers.shape.centers(); }
+  COVEY_HD void operator()(std::int64_t cluster) const {
+    const Shape& shape = lloyd.centers.shape;
+    if (!lloyd.moves(cluster / shape.k)) return;
+    double* center = lloyd.centers.at(0, cluster);
+    const double* mean = lloyd.means.at(0, cluster);
+    double length = 1;
+    if (lloyd.unit_centers) {
+      double squares = 0;
+      for (std::int64_t f = 0; f < shape.d; ++f) squares += mean[f] * mean[f];
+      length = sqrt(squares);
+    }
+    double shift = 0;
+    double gain = 0;
+    if (length > 0 && lloyd.sums.count(cluster) > 0) {
+      for (std::int64_t f = 0; f < shape.d; ++f) {
+        const double next = round_to(lloyd.dtype, lloyd.unit_centers ? mean[f] / length : mean[f]);
+        const double step = center[f] - next;
+        shift += step * step;
+        gain += step * ((center[f] - mean[f]) + (next - mean[f]));
+        center[f] = next;
+      }
+    }
+    lloyd.shifts[cluster] = shift;
+    lloyd.gains[cluster] = gain * lloyd.sums.weight(cluster).rounded();
+  }
+};
+
+/// Counts the iteration and applies the stop test.
+struct CloseIteration {
+  Lloyd lloyd;
+
+  COVEY_HD std::int64_t size() const { return lloyd.centers.shape.sets; }
+  COVEY_HD void operator()(std::int64_t set) const {
+    if (!lloyd.moves(set)) return;
+    const std::int64_t k = lloyd.centers.shape.k;
+    double shift = 0;
+    double gain = 0;
+    for (std::int64_t cluster = set * k; cluster < (set + 1) * k; ++cluster) {
+      shift += lloyd.shifts[cluster];
+      gain += lloyd.gains[cluster];
+    }
+    LloydState& state = lloyd.states[set];
+    state.move_gain += gain;
+    ++state.iterations;
+    state.closing = state.converged = !state.refilled && shift <= lloyd.max_shift;
+    state.refilled = false;
+  }
+};
+
+/// A row that becomes the centre and only member of an empty cluster.
+struct Refill {
+  std::int64_t set;
+  std::int64_t row;
+  std::int32_t label;
+};
+
+struct RefillClusters {
+  Rows rows;
+  Lloyd lloyd;
+  std::int32_t* labels;
+  const Refill* refills;
+  std::int64_t count;
+
+  COVEY_HD std::int64_t size() const { return count; }
+  COVEY_HD void operator()(std::int64_t i) const {
+    const Refill refill = refills[i];
+    const std::int64_t first = refill.set * lloyd.centers.shape.k;
+    std::int32_t& label = labels[refill.set * rows.n + refill.row];
+    const double cost =
+        squared_distance(RowOf{rows, refill.row}, lloyd.centers.at(refill.set, label), rows.d);
+    lloyd.tallies[refill.set].gain.add_atomically(rows.weight(refill.row) * cost);
+    lloyd.sums.move_row(rows, refill.row, first + label, first + refill.label);
+    label = refill.label;
+    double* center = lloyd.centers.at(refill.set, label);
+    for (std::int64_t f = 0; f < rows.d; ++f) center[f] = rows.at(refill.row, f);
+  }
+};
+
+}  // namespace steps
+}  // namespace covey

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <Random123/philox.h>
+
+#include <cstdint>
+
+#include "kernels/steps/portable.hpp"
+
+namespace covey {
+
+/// Each use of random numbers has a stream of its own. Results depend on these values.
+enum class Purpose : std::uint8_t { kmeans_plus_plus = 1, forgy = 2, generate = 3 };
+
+/// Counter-based random numbers (Philox 4x32-10): a pure function of the key and the counters, so
+/// no result depends on threads or device.
+struct Random {
+  std::uint64_t seed = 0;
+  Purpose purpose{};
+
+  /// `set` may use 24 bits and `round` 32.
+  COVEY_HD std::uint64_t bits(std::int64_t set, std::int64_t round, std::int64_t index) const {
+    const philox4x32_key_t key{{low(seed), low(seed >> 32)}};
+    const philox4x32_ctr_t counter{
+        {low(index), low(index >> 32), low(round), low(set) << 8 | static_cast<unsigned>(purpose)}};
+    const philox4x32_ctr_t drawn = philox4x32_R(10, counter, key);
+    return std::uint64_t{drawn.v[1]} << 32 | drawn.v[0];
+  }
+
+  /// In [0, 1).
+  COVEY_HD double uniform(std::int64_t set, std::int64_t round, std::int64_t index) const {
+    return static_cast<double>(bits(set, round, index) >> 11) * 0x1p-53;
+  }
+
+ private:
+  COVEY_HD static std::uint32_t low(std::uint64_t value) {
+    return static_cast<std::uint32_t>(value);
+  }
+};
+
+/// Maps 64 random bits to [0, count).
+COVEY_HD std::int64_t pick_below(std::uint64_t bits, std::int64_t count) {
+  return static_cast<std::int64_t>(multiply_high(bits, static_cast<std::uint64_t>(count)));
+}
+
+}  // namespace covey

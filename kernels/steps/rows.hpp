@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+
+#include "covey/matrix.hpp"
+#include "kernels/steps/portable.hpp"
+
+namespace covey {
+
+/// Limits that keep integer sums, and indices within one row or one set, from overflowing.
+inline constexpr std::int64_t max_rows = 2'000'000'000;
+inline constexpr std::int64_t max_dims = 1'000'000;
+
+COVEY_HD double round_to(DType dtype, double value) {
+  return dtype == DType::float32 ? static_cast<float>(value) : value;
+}
+
+/// The rows being clustered. `at` defines their values for every back end: it converts, scales
+/// and normalises on load, so the caller's array is neither copied nor changed.
+struct Rows {
+  const void* data = nullptr;
+  DType dtype = DType::float64;
+  std::int64_t n = 0;
+  std::int64_t d = 0;
+  std::int64_t row_stride = 0;
+  std::int64_t column_stride = 1;
+  const double* shift = nullptr;       ///< [d] or null
+  const double* factor = nullptr;      ///< [d], with `shift`
+  const double* row_factor = nullptr;  ///< [n] or null
+  const double* weights = nullptr;     ///< [n] or null
+
+  COVEY_HD double stored(std::int64_t row, std::int64_t feature) const {
+    const std::int64_t index = row * row_stride + feature * column_stride;
+    return dtype == DType::float32 ? static_cast<const float*>(data)[index]
+                                   : static_cast<const double*>(data)[index];
+  }
+
+  /// Always a value of type `dtype`.
+  COVEY_HD double at(std::int64_t row, std::int64_t feature) const {
+    double value = stored(row, feature);
+    if (shift != nullptr) value = (value - shift[feature]) * factor[feature];
+    if (row_factor != nullptr) value *= row_factor[row];
+    return round_to(dtype, value);
+  }
+
+  COVEY_HD double weight(std::int64_t row) const { return weights != nullptr ? weights[row] : 1.0; }
+
+  /// Whether `data` is a row-major array of the very values that `at` returns.
+  COVEY_HD bool is_plain() const {
+    return shift == nullptr && row_factor == nullptr && column_stride == 1 && row_stride == d;
+  }
+};
+
+/// One row, indexed like an array.
+struct RowOf {
+  const Rows& rows;
+  std::int64_t row;
+
+  COVEY_HD double operator[](std::int64_t feature) const { return rows.at(row, feature); }
+};
+
+struct Shape {
+  std::int64_t sets = 1;
+  std::int64_t k = 1;
+  std::int64_t d = 1;
+
+  COVEY_HD std::int64_t centers() const { return sets * k; }
+  COVEY_HD std::int64_t values() const { return sets * k * d; }
+};
+
+/// A batch [sets, k, d]. It is held in float64 whatever the rows' type, and any finite values may
+/// stand in it: a model fitted to float64 rows also labels float32 ones.
+struct Centers {
+  double* values = nullptr;
+  Shape shape;
+
+  COVEY_HD double* at(std::int64_t set, std::int64_t center) const {
+    return values + (set * shape.k + center) * shape.d;
+  }
+};
+
+}  // namespace covey

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <type_traits>
+#include <variant>
+
+#include "kernels/steps/lloyd_steps.hpp"
+#include "kernels/steps/row_steps.hpp"
+#include "kernels/steps/seeding_steps.hpp"
+
+namespace covey {
+
+/// A small functor that every back end can run: `step(i)` for each i below `step.size()`, in any
+/// order and at once.
+using Step =
+    std::variant<steps::GatherRows, steps::SampleByContent, steps::ExactDistances, steps::DrawBits,
+                 steps::KeepBestCandidate, steps::CloseAssignment, steps::ComputeMeans,
+                 steps::MoveCenters, steps::CloseIteration, steps::RefillClusters>;
+
+static_assert(std::is_trivially_copyable_v<Step>);
+
+}  // namespace covey
