@@ -3,7 +3,13 @@ add_library(covey_kernels OBJECT
   memory_budget.cpp
   sum_layout.cpp
   threads.cpp
+  cpu/cpu_backend.cpp
+  cpu/screen.cpp
+  cpu/simd.cpp
+  cpu/sum_deltas.cpp
   reference/reference_backend.cpp)
+set_source_files_properties(cpu/screen.cpp cpu/simd.cpp cpu/sum_deltas.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(covey_kernels PUBLIC covey_flags TBB::tbb hwy::hwy)
 
 add_subdirectory(cuda)

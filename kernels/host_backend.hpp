@@ -9,6 +9,9 @@
 
 namespace covey {
 
+/// How far past the end of an allocation a vector load may reach.
+inline constexpr std::int64_t overread_bytes = 64;
+
 /// The memory side of a back end that works on the rows where they are.
 class HostBackend : public Backend {
  public:
@@ -18,7 +21,7 @@ class HostBackend : public Backend {
   bool is_host() const final { return true; }
 
   std::shared_ptr<void> allocate(std::int64_t bytes) final {
-    return budget_.track(bytes, allocate_host);
+    return budget_.track(bytes + overread_bytes, allocate_host);
   }
   void fill(void* target, std::uint8_t byte, std::int64_t bytes) override {
     std::memset(target, byte, bytes);
@@ -30,7 +33,7 @@ class HostBackend : public Backend {
     upload(target, source, bytes);
   }
 
-  Rows bind(const Rows& rows) final {
+  Rows bind(const Rows& rows) override {
     const int doubles = (rows.weights != nullptr ? 1 : 0) + (rows.row_factor != nullptr ? 1 : 0);
     rows_charge_ = budget_.charge(rows.n * (rows.d * size_of(rows.dtype) + doubles * 8L));
     return rows_ = rows;

@@ -19,7 +19,7 @@ struct ColumnMoments {
   double deviation = 0;
 };
 
-/// `weights` may be empty. The values must be finite.
+/// `weights` may be empty. Throws DataError as `check_values` does.
 std::vector<ColumnMoments> column_moments(const MatrixView& rows, std::span<const double> weights,
                                           const Threads& threads);
 

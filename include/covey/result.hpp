@@ -57,6 +57,8 @@ struct Result {
   /// The device that ran: "cpu", "cuda" or "reference".
   std::string device;
   double seconds = 0;
+  /// The part of `seconds` spent putting the rows on the device.
+  double upload_seconds = 0;
   std::vector<std::string> warnings;
 };
 

@@ -36,6 +36,7 @@ struct LloydState {
   bool refilled;
   std::int64_t iterations;
   std::int64_t passes;
+  std::int64_t empty_clusters;
   /// What the last move of the centres took off the objective.
   double move_gain;
   /// fall[p mod max_burst]: how far the objective fell between assignments p - 1 and p.
@@ -57,6 +58,18 @@ struct Lloyd {
   double max_shift;
 
   COVEY_HD bool moves(std::int64_t set) const { return tallies[set].idle == 0; }
+
+  /// One set, as a batch of its own.
+  Lloyd only(std::int64_t set) const {
+    const Shape shape{1, centers.shape.k, centers.shape.d};
+    Lloyd one = *this;
+    one.centers = {centers.at(set, 0), shape};
+    one.means = {means.at(set, 0), shape};
+    one.sums.words = sums.record(set * shape.k);
+    one.tallies += set;
+    one.states += set;
+    return one;
+  }
 };
 
 namespace steps {
@@ -79,7 +92,8 @@ struct CloseAssignment {
     const std::int64_t k = lloyd.centers.shape.k;
     std::int64_t empty = 0;
     for (std::int64_t c = 0; c < k; ++c) empty += lloyd.sums.count(set * k + c) == 0 ? 1 : 0;
-    const bool out_of_iterations = state.iterations == lloyd.max_iter;
+    state.empty_clusters = empty;
+    const bool out_of_iterations = state.iterations >= lloyd.max_iter;
     if (empty > 0 && lloyd.pause_on_empty && !settled && !out_of_iterations) {
       state.paused = true;
       state.closing = state.converged = false;
@@ -112,6 +126,7 @@ struct MoveCenters {
   Lloyd lloyd;
 
   COVEY_HD std::int64_t size() const { return lloyd.centers.shape.centers(); }
+  COVEY_HD std::int64_t cost() const { return lloyd.centers.shape.d; }
   COVEY_HD void operator()(std::int64_t cluster) const {
     const Shape& shape = lloyd.centers.shape;
     if (!lloyd.moves(cluster / shape.k)) return;
@@ -163,11 +178,11 @@ struct CloseIteration {
 
 /// A row that becomes the centre and only member of an empty cluster.
 struct Refill {
-  std::int64_t set;
   std::int64_t row;
   std::int32_t label;
 };
 
+/// For a batch of one set.
 struct RefillClusters {
   Rows rows;
   Lloyd lloyd;
@@ -177,16 +192,14 @@ struct RefillClusters {
 
   COVEY_HD std::int64_t size() const { return count; }
   COVEY_HD void operator()(std::int64_t i) const {
-    const Refill refill = refills[i];
-    const std::int64_t first = refill.set * lloyd.centers.shape.k;
-    std::int32_t& label = labels[refill.set * rows.n + refill.row];
-    const double cost =
-        squared_distance(RowOf{rows, refill.row}, lloyd.centers.at(refill.set, label), rows.d);
-    lloyd.tallies[refill.set].gain.add_atomically(rows.weight(refill.row) * cost);
-    lloyd.sums.move_row(rows, refill.row, first + label, first + refill.label);
-    label = refill.label;
-    double* center = lloyd.centers.at(refill.set, label);
-    for (std::int64_t f = 0; f < rows.d; ++f) center[f] = rows.at(refill.row, f);
+    const std::int64_t row = refills[i].row;
+    const std::int32_t from = labels[row];
+    const std::int32_t to = refills[i].label;
+    const double cost = squared_distance(RowOf{rows, row}, lloyd.centers.at(0, from), rows.d);
+    lloyd.tallies->gain.add_atomically(rows.weight(row) * cost);
+    lloyd.sums.move_row(rows, row, from, to);
+    labels[row] = to;
+    for (std::int64_t f = 0; f < rows.d; ++f) lloyd.centers.at(0, to)[f] = rows.at(row, f);
   }
 };
 

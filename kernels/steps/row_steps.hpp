@@ -34,6 +34,7 @@ struct SampleByContent {
   std::int64_t* chosen;
 
   COVEY_HD std::int64_t size() const { return rows.n; }
+  COVEY_HD std::int64_t cost() const { return rows.d; }
   COVEY_HD void operator()(std::int64_t row) const {
     constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;
     std::uint64_t hash = 0;

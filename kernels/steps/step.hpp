@@ -10,7 +10,7 @@
 namespace covey {
 
 /// A small functor that every back end can run: `step(i)` for each i below `step.size()`, in any
-/// order and at once.
+/// order and at once. If a call does more than a few operations, `step.cost()` says about how many.
 using Step =
     std::variant<steps::GatherRows, steps::SampleByContent, steps::ExactDistances, steps::DrawBits,
                  steps::KeepBestCandidate, steps::CloseAssignment, steps::ComputeMeans,

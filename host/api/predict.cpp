@@ -1,0 +1,154 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "covey/covey.hpp"
+#include "host/engine/checks.hpp"
+#include "host/engine/device_choice.hpp"
+#include "host/methods/partition.hpp"
+
+namespace covey {
+namespace {
+
+const MatrixView& checked(const MatrixView& rows, const Model& model) {
+  check_shape(model.centers);
+  check_values(model.centers, "the model's centres");
+  check_shape(rows);
+  const auto d = static_cast<std::size_t>(model.centers.cols());
+  const Scaling& scaling = model.scaling;
+  if (scaling.factor.size() != scaling.shift.size() ||
+      (!scaling.shift.empty() && scaling.shift.size() != d)) {
+    throw DataError{{.cause = "the model's scaling does not match its centres",
+                     .remedy = "use the model as the fit returned it"}};
+  }
+  if (rows.cols != model.centers.cols()) {
+    throw DataError{
+        {.cause = fmt::format("the data has {} columns, but the model has {}", rows.cols, d),
+         .remedy = "give the columns that the model was fitted to, in the same order"}};
+  }
+  return rows;
+}
+
+JobSize one_pass(const Model& model, const MatrixView& rows) {
+  const auto values = static_cast<double>(rows.rows * rows.cols);
+  return {.row_bytes = values * static_cast<double>(size_of(rows.dtype)),
+          .products = values * static_cast<double>(model.centers.rows())};
+}
+
+/// A model's centres beside new rows on one device.
+class Predictor {
+ public:
+  Predictor(const Model& model, const MatrixView& rows, const Compute& compute)
+      : threads_(compute.threads),
+        data_(checked(rows, model), {}, model.scaling, model.metric, threads_),
+        engine_(choose_backend(compute, one_pass(model, rows)), data_, compute),
+        k_(model.centers.rows()) {
+    for (std::int64_t c = 0; c < k_; ++c) {
+      for (std::int64_t f = 0; f < rows.cols; ++f) host_centers_.push_back(model.centers(c, f));
+    }
+    values_ = engine_.upload(host_centers_);
+    centers_ = {values_.data(), {1, k_, rows.cols}};
+    engine_.reserve({.shape = centers_.shape});
+  }
+
+  Prediction nearest(std::int64_t top) {
+    Prediction found = top == 1 ? nearest_one() : nearest_few(top);
+    report_distances(data_, found.distances, 0, top);
+    for (const std::int64_t row : data_.directionless()) {
+      std::iota(&found.labels[row * top], &found.labels[row * top] + top, 0);
+    }
+    found.device = engine_.device();
+    found.warnings = engine_.warnings();
+    return found;
+  }
+
+  void stream_distances(const BlockSink& sink) {
+    for_blocks([&](std::int64_t first, std::span<double> block) {
+      report_distances(data_, block, first, k_);
+      sink(first, {block.data(), std::ssize(block) / k_, k_});
+    });
+  }
+
+ private:
+  /// Calls visit(first row, squared distances) for blocks that cover the rows.
+  template <class Visit>
+  void for_blocks(Visit visit) {
+    const std::int64_t n = data_.rows().n;
+    const std::int64_t block_rows = std::min(n, ceil_div(1 << 20, k_));
+    const auto tile = engine_.allocate<double>(block_rows * k_);
+    for (std::int64_t first = 0; first < n; first += block_rows) {
+      const std::int64_t count = std::min(block_rows, n - first);
+      engine_.pairwise({centers_, first, count, tile.data()});
+      const Array<double> block = engine_.on_host(tile);
+      visit(first, std::span{block}.first(count * k_));
+      engine_.report({.stage = "distances", .done = first + count, .total = n});
+    }
+  }
+
+  Prediction nearest_one() {
+    const auto labels = engine_.allocate<std::int32_t>(data_.rows().n);
+    engine_.assign({.centers = centers_, .labels = labels.data()});
+    const Partition partition = best_partition(engine_, centers_, labels, /*with_distances=*/true);
+    return {.labels = partition.labels, .distances = partition.distances};
+  }
+
+  Prediction nearest_few(std::int64_t top) {
+    const std::int64_t n = data_.rows().n;
+    Prediction found{.labels = Array<std::int32_t>(n * top), .distances = Array<double>(n * top)};
+    for_blocks([&](std::int64_t first, std::span<double> block) {
+      threads_.for_ranges(std::ssize(block) / k_, ceil_div(16384, k_),
+                          [&](std::int64_t begin, std::int64_t end, int) {
+                            Ranking ranking;
+                            for (std::int64_t i = begin; i < end; ++i) {
+                              rank(first + i, block.subspan(i * k_, k_), top, ranking);
+                              for (std::int64_t place = 0, at = (first + i) * top; place < top;
+                                   ++place, ++at) {
+                                std::tie(found.distances[at], found.labels[at]) = ranking[place];
+                              }
+                            }
+                          });
+    });
+    return found;
+  }
+
+  using Ranking = std::vector<std::pair<double, std::int32_t>>;
+
+  /// Orders exactly the centres that the rough distances allow among a row's nearest.
+  void rank(std::int64_t row, std::span<const double> rough, std::int64_t top,
+            Ranking& ranking) const {
+    ranking.clear();
+    for (std::int32_t c = 0; c < k_; ++c) ranking.emplace_back(rough[c], c);
+    std::nth_element(ranking.begin(), ranking.begin() + top - 1, ranking.end());
+    const double limit = ranking[top - 1].first * (1 + 4 * Pairwise::tolerance);
+    std::erase_if(ranking, [&](const auto& entry) { return entry.first > limit; });
+    const Rows& rows = data_.rows();
+    for (auto& [distance, c] : ranking) {
+      distance = squared_distance(RowOf{rows, row}, &host_centers_[c * rows.d], rows.d);
+    }
+    std::ranges::sort(ranking);
+  }
+
+  Threads threads_;
+  PreparedRows data_;
+  Engine engine_;
+  std::int64_t k_;
+  std::vector<double> host_centers_;
+  Buffer<double> values_;
+  Centers centers_;
+};
+
+}  // namespace
+
+Prediction predict(const Model& model, const MatrixView& rows, std::int64_t top,
+                   const Compute& compute) {
+  check_range("top", static_cast<double>(top), 1, static_cast<double>(model.centers.rows()));
+  return Predictor{model, rows, compute}.nearest(top);
+}
+
+void transform(const Model& model, const MatrixView& rows, const BlockSink& sink,
+               const Compute& compute) {
+  Predictor{model, rows, compute}.stream_distances(sink);
+}
+
+}  // namespace covey

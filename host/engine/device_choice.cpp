@@ -1,0 +1,85 @@
+#include "host/engine/device_choice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <optional>
+
+#include "covey/error.hpp"
+#include "host/engine/checks.hpp"
+#include "kernels/cpu/cpu_backend.hpp"
+#include "kernels/cuda/cuda_backend.hpp"
+#include "kernels/reference/reference_backend.hpp"
+#include "kernels/threads.hpp"
+
+namespace covey {
+namespace {
+
+/// Whether the CPU would take longer than starting CUDA and uploading the rows. The rates are round
+/// estimates; a wrong guess costs only time, since both devices give the same result.
+bool gpu_would_win(const Compute& compute, const JobSize& job) {
+  constexpr double start_seconds = 0.4;
+  constexpr double upload_bytes_a_second = 8e9;
+  constexpr double products_a_core_second = 5e10;
+  const double cpu_seconds =
+      job.products / (products_a_core_second * Threads{compute.threads}.count());
+  return cpu_seconds > start_seconds + job.row_bytes / upload_bytes_a_second;
+}
+
+std::optional<int> roomy_gpu(const JobSize& job) {
+  for (const Gpu& gpu : find_gpus().usable) {
+    if (2 * job.row_bytes < static_cast<double>(gpu.memory_bytes)) return gpu.index;
+  }
+  return std::nullopt;
+}
+
+/// The N of "cuda:N".
+std::optional<int> named_index(std::string_view device) {
+  constexpr std::string_view prefix = "cuda:";
+  if (!device.starts_with(prefix)) return std::nullopt;
+  int index = 0;
+  const char* end = device.data() + device.size();
+  const auto parsed = std::from_chars(device.data() + prefix.size(), end, index);
+  return parsed.ec == std::errc{} && parsed.ptr == end ? std::optional{index} : std::nullopt;
+}
+
+int require_gpu(const std::string& device, std::optional<int> index) {
+  const GpuSearch search = find_gpus();
+  for (const Gpu& gpu : search.usable) {
+    if (!index || gpu.index == *index) return gpu.index;
+  }
+  throw ResourceError{{
+      .place = fmt::format("device \"{}\"", device),
+      .cause = search.usable.empty() ? "no GPU is usable: " + search.why_none
+                                     : "no usable GPU has that number",
+      .remedy = "use --device cpu or auto, or see `covey devices`",
+  }};
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> choose_backend(const Compute& compute, const JobSize& job) {
+  constexpr double unbounded = std::numeric_limits<double>::infinity();
+  check_range("threads", compute.threads, 0, unbounded);
+  check_range("memory_limit", static_cast<double>(compute.memory_limit), 0, unbounded);
+  BackendOptions options{.threads = compute.threads, .memory_limit = compute.memory_limit};
+  const std::string& device = compute.device;
+  if (device == "reference") return make_reference_backend(options);
+  std::optional<int> gpu;
+  if (device == "auto") {
+    if (gpu_would_win(compute, job)) gpu = roomy_gpu(job);
+  } else if (const std::optional<int> index = named_index(device); index || device == "cuda") {
+    gpu = require_gpu(device, index);
+  } else if (device != "cpu") {
+    throw ConfigError{{.place = "device",
+                       .cause = fmt::format("\"{}\" is not a device", device),
+                       .remedy = "use auto, cpu, cuda, cuda:N (one GPU) or reference"}};
+  }
+  if (!gpu) return make_cpu_backend(options);
+  options.gpu_index = *gpu;
+  return make_cuda_backend(options);
+}
+
+}  // namespace covey

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "covey/settings.hpp"
+#include "kernels/backend.hpp"
+
+namespace covey {
+
+/// The size of a job, as far as it is known beforehand.
+struct JobSize {
+  double row_bytes = 0;
+  /// Rows x centres x features, over all passes.
+  double products = 0;
+};
+
+/// Throws ConfigError for an unknown name, and ResourceError for a GPU that cannot be used.
+std::unique_ptr<Backend> choose_backend(const Compute& compute, const JobSize& job);
+
+}  // namespace covey

@@ -1,0 +1,66 @@
+#include "host/engine/engine.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "covey/error.hpp"
+#include "host/engine/checks.hpp"
+#include "kernels/sum_layout.hpp"
+
+namespace covey {
+
+Engine::Engine(std::unique_ptr<Backend> backend, const PreparedRows& data, Compute compute,
+               Clock::time_point start)
+    : backend_(std::move(backend)), data_(data), compute_(std::move(compute)), start_(start) {
+  const double before = seconds();
+  rows_ = backend_->bind(data.rows());
+  upload_seconds_ = seconds() - before;
+  magnitudes_ = backend_->survey();
+  if (magnitudes_.largest <= max_magnitude) return;
+  check_values(data.original());
+  throw DataError{
+      {.cause = "once scaled, some values are too large for their type",
+       .remedy = "remove the outlying rows, or use --dtype float64 or another --scale"}};
+}
+
+ClusterSums Engine::sum_layout() const {
+  return covey::sum_layout(rows_.dtype, rows_.d, magnitudes_, data_.weight_sizes());
+}
+
+bool Engine::must_stop(double seconds_needed, double time_share) const {
+  return interrupted() ||
+         (time_limit_ > 0 && seconds() + seconds_needed > time_share * time_limit_);
+}
+
+void Engine::report(const Progress& progress) const {
+  if (compute_.on_progress) compute_.on_progress(progress);
+}
+
+bool Engine::iterate(const Loop& loop) {
+  // Long enough to hide the wait that ends it, short enough to stop and report promptly.
+  constexpr double burst_seconds = 0.05;
+  // Whatever is cut short still has to label and measure every row.
+  constexpr double closing_iterations = 3;
+  std::int64_t burst = backend_->is_host() ? 1 : 2;
+  double iteration_seconds = 0;
+  for (std::int64_t done = 0; done < loop.max_iterations;) {
+    burst = std::min(burst, loop.max_iterations - done);
+    const double needed = (static_cast<double>(burst) + closing_iterations) * iteration_seconds;
+    if (must_stop(needed, loop.time_share)) return false;
+    const double before = seconds();
+    for (std::int64_t i = 0; i < burst; ++i) loop.iteration();
+    const bool finished = loop.finished();
+    done += burst;
+    report({.stage = loop.stage, .done = done, .total = loop.max_iterations});
+    if (finished) break;
+    iteration_seconds = (seconds() - before) / static_cast<double>(burst);
+    if (backend_->is_host()) continue;
+    const double affordable = std::clamp<double>(burst_seconds / iteration_seconds, 1, max_burst);
+    burst = std::min(4 * burst, static_cast<std::int64_t>(affordable));
+  }
+  return true;
+}
+
+}  // namespace covey

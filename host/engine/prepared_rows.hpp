@@ -1,0 +1,61 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "covey/result.hpp"
+#include "kernels/primitives.hpp"
+#include "kernels/threads.hpp"
+
+namespace covey {
+
+/// The caller's rows with all that turns them into the points being clustered. Back ends know only
+/// squared Euclidean distance: between unit vectors, that is twice the cosine distance.
+class PreparedRows {
+ public:
+  /// The rows and weights must outlive this.
+  PreparedRows(const MatrixView& rows, std::span<const double> weights, Scaling scaling,
+               Metric metric, const Threads& threads);
+  PreparedRows(const PreparedRows&) = delete;
+  PreparedRows& operator=(const PreparedRows&) = delete;
+
+  const MatrixView& original() const { return original_; }
+  const Rows& rows() const { return rows_; }
+  const Scaling& scaling() const { return scaling_; }
+  Metric metric() const { return metric_; }
+  const std::optional<Magnitudes>& weight_sizes() const { return weight_sizes_; }
+
+  /// Under cosine, the rows of length zero, in order. They weigh nothing in `rows()`, cost 1 at
+  /// every centre and belong to cluster 0.
+  const std::vector<std::int64_t>& directionless() const { return directionless_; }
+  double given_weight(std::int64_t row) const { return weights_.empty() ? 1 : weights_[row]; }
+
+  /// Orders rows by their values, for choices that must not depend on where a row stands.
+  std::partial_ordering compare_values(std::int64_t a, std::int64_t b) const;
+  /// The same, and then by weight.
+  std::partial_ordering compare(std::int64_t a, std::int64_t b) const;
+
+  /// What a squared distance comes to in the objective, and as a distance that users see.
+  double cost(double squared) const { return metric_ == Metric::cosine ? squared / 2 : squared; }
+  double reported_distance(double squared) const;
+
+  /// Takes centres in the data's own units to those of `rows()`. Throws DataError.
+  std::vector<double> prepare_centers(const MatrixView& centers) const;
+
+ private:
+  void normalise(const Threads& threads);
+
+  MatrixView original_;
+  std::span<const double> weights_;
+  Scaling scaling_;
+  Metric metric_;
+  std::optional<Magnitudes> weight_sizes_;
+  Rows rows_;
+  Array<double> row_factors_;
+  Array<double> effective_weights_;
+  std::vector<std::int64_t> directionless_;
+};
+
+}  // namespace covey

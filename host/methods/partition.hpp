@@ -1,0 +1,35 @@
+// The last step of every method: from centres and their labels to a Result.
+#pragma once
+
+#include <vector>
+
+#include "covey/result.hpp"
+#include "host/engine/engine.hpp"
+
+namespace covey {
+
+/// One set of centres with its rows, on the host and in the engine's terms.
+struct Partition {
+  Array<double> centers;
+  Array<std::int32_t> labels;
+  /// Squared, and only if asked for.
+  Array<double> distances;
+  std::vector<std::int64_t> sizes;
+  std::vector<double> within;
+  double cost = 0;
+  /// Which of its batch it was.
+  std::int64_t set = 0;
+};
+
+/// Measures every set exactly and returns the one of least cost, the first on a tie.
+Partition best_partition(Engine& engine, const Centers& centers, const Buffer<std::int32_t>& labels,
+                         bool with_distances);
+
+/// Turns squared distances [n, width] into what users see, in place.
+void report_distances(const PreparedRows& data, std::span<double> distances, std::int64_t first_row,
+                      std::int64_t width);
+
+/// Fills in all that follows from the partition and the engine.
+Result make_result(const Engine& engine, std::string algorithm, const Partition& partition);
+
+}  // namespace covey

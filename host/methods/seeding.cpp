@@ -1,0 +1,104 @@
+#include "host/methods/seeding.hpp"
+
+#include <cmath>
+#include <unordered_map>
+
+namespace covey {
+namespace {
+
+/// k different rows for each set, all equally likely; rows repeat only if there are fewer than k.
+/// Centres below `first_center` are left as they are.
+void seed_forgy(Engine& engine, const Centers& centers, const SeedingOptions& options,
+                std::int64_t first_center = 0) {
+  const Rows& rows = engine.data().rows();
+  std::vector<std::int32_t> eligible;
+  for (std::int32_t row = 0; rows.weights != nullptr && row < rows.n; ++row) {
+    if (rows.weights[row] > 0) eligible.push_back(row);
+  }
+  const std::int64_t count = rows.weights != nullptr ? std::ssize(eligible) : rows.n;
+
+  const Random random{options.seed, Purpose::forgy};
+  const auto [sets, k, d] = centers.shape;
+  std::vector<std::int64_t> chosen(sets * k, -1);
+  for (std::int64_t set = 0; set < sets; ++set) {
+    // A Fisher-Yates shuffle that stores only the places it has changed.
+    std::unordered_map<std::int64_t, std::int64_t> shuffled;
+    const auto at = [&](std::int64_t place) -> std::int64_t& {
+      return shuffled.try_emplace(place, place).first->second;
+    };
+    for (std::int64_t c = 0; c < k; ++c) {
+      if (c < count) {
+        std::swap(at(c), at(c + pick_below(random.bits(options.first_set + set, 0, c), count - c)));
+      }
+      const std::int64_t pick = at(c % count);
+      if (c >= first_center) chosen[set * k + c] = eligible.empty() ? pick : eligible[pick];
+    }
+  }
+  const Buffer<std::int64_t> numbers = engine.upload(chosen);
+  engine.for_each({steps::GatherRows{engine.rows(), numbers.data(), sets * k, centers.values}});
+}
+
+/// Greedy k-means++ (Arthur and Vassilvitskii, 2007): each centre is the best of a few rows drawn
+/// in proportion to their cost so far. Once no row has any cost, the last candidates stand.
+void seed_kmeans_plus_plus(Engine& engine, const Centers& centers, const SeedingOptions& options) {
+  const auto [sets, k, d] = centers.shape;
+  const std::int64_t trials = options.trials;
+  const std::int64_t n = engine.rows().n;
+  const auto nearest = engine.allocate<double>(sets * n);
+  const auto closer = engine.allocate<std::uint32_t>(sets * n);
+  const auto bits = engine.allocate<std::uint64_t>(sets * trials);
+  const auto drawn = engine.allocate<std::int64_t>(sets * trials);
+  const auto gains = engine.zeros<std::int64_t>(sets * trials);
+  const auto peaks = engine.allocate<double>(sets);
+  const auto winners = engine.allocate<std::int32_t>(sets);
+  const auto candidate_values = engine.allocate<double>(sets * trials * d);
+  const Centers candidates{candidate_values.data(), {sets, trials, d}};
+  const Random random{options.seed, Purpose::kmeans_plus_plus};
+
+  std::int64_t round = 0;
+  const auto add_center = [&] {
+    // The first centre is drawn by weight alone, and wins with a gain of zero.
+    const bool first = round == 0;
+    engine.for_each({steps::DrawBits{random, options.first_set, sets, round, trials, bits.data()}});
+    engine.draw({.sets = sets,
+                 .count = trials,
+                 .nearest = first ? nullptr : nearest.data(),
+                 .bits = bits.data(),
+                 .peaks = peaks.data(),
+                 .drawn = drawn.data()});
+    engine.for_each(
+        {steps::GatherRows{engine.rows(), drawn.data(), drawn.size(), candidates.values}});
+    if (!first) {
+      engine.try_candidates(
+          {candidates, nearest.data(), peaks.data(), closer.data(), gains.data()});
+    }
+    engine.for_each(
+        {steps::KeepBestCandidate{candidates, gains.data(), centers, round, winners.data()}});
+    if (++round == k) return;
+    engine.adopt_candidate(
+        {candidates, winners.data(), first ? nullptr : closer.data(), nearest.data()});
+  };
+  const auto wait = [&] {
+    engine.on_host(winners);
+    return false;
+  };
+  if (!engine.iterate({"seeding", k, add_center, wait, /*time_share=*/0.5})) {
+    seed_forgy(engine, centers, options, round);
+  }
+}
+
+}  // namespace
+
+std::int64_t default_trials(std::int64_t k) {
+  return 2 + static_cast<std::int64_t>(std::log(k));
+}
+
+void seed_centers(Engine& engine, const Centers& centers, const SeedingOptions& options) {
+  if (options.method == Seeding::forgy) {
+    seed_forgy(engine, centers, options);
+  } else {
+    seed_kmeans_plus_plus(engine, centers, options);
+  }
+}
+
+}  // namespace covey

@@ -1,0 +1,142 @@
+// Reading rows into vectors.
+
+HWY_BEFORE_NAMESPACE();
+namespace covey::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Ints = hn::CappedTag<std::int32_t, max_lanes>;
+using Floats = hn::Rebind<float, Ints>;
+using Doubles = hn::CappedTag<double, distance_lanes>;
+using Longs = hn::Rebind<std::int64_t, Doubles>;
+using IntVec = hn::Vec<Ints>;
+using FloatVec = hn::Vec<Floats>;
+using DoubleVec = hn::Vec<Doubles>;
+
+constexpr std::int64_t int_lanes = hn::MaxLanes(Ints{});
+constexpr std::int64_t double_lanes = hn::MaxLanes(Doubles{});
+
+/// Bit i is lane i.
+template <class Tag>
+HWY_INLINE std::uint32_t mask_bits(Tag tag, hn::Mask<Tag> mask) {
+  std::uint8_t bytes[8] = {};
+  hn::StoreMaskBits(tag, mask, bytes);
+  return bytes[0] | std::uint32_t{bytes[1]} << 8;
+}
+
+/// Appends first + i to `list` for each bit i.
+HWY_INLINE void list_bits(std::uint64_t bits, std::int64_t first, std::int32_t* list,
+                          std::int64_t& count) {
+  for (; bits != 0; bits &= bits - 1) {
+    list[count++] = static_cast<std::int32_t>(first + std::countr_zero(bits));
+  }
+}
+
+/// Writes the chosen lanes, and perhaps a whole vector, to `list`. Returns how many were chosen.
+HWY_INLINE std::int64_t list_lanes(IntVec lanes, hn::Mask<Ints> chosen, std::int32_t* list) {
+  // Compressing straight to memory is microcoded on AMD processors.
+  hn::StoreU(hn::Compress(lanes, chosen), Ints{}, list);
+  return static_cast<std::int64_t>(hn::CountTrue(Ints{}, chosen));
+}
+
+HWY_INLINE DoubleVec load_doubles(const double* values) {
+  return hn::LoadU(Doubles{}, values);
+}
+
+HWY_INLINE DoubleVec load_doubles(const float* values) {
+  return hn::PromoteTo(Doubles{}, hn::LoadU(hn::Rebind<float, Doubles>{}, values));
+}
+
+/// Gives rows as contiguous values that a vector load may run past: in place where the array allows
+/// it, and otherwise through scratch memory, which the next call reuses.
+template <class T>
+class RowReader {
+ public:
+  explicit RowReader(const Task& task)
+      : rows_(task.rows),
+        data_(static_cast<const T*>(rows_.data)),
+        d_(rows_.d),
+        in_place_(rows_.is_plain() ? rows_.n - ceil_div(overread_bytes, d_ * sizeof(T)) : 0),
+        scratch_(reinterpret_cast<T*>(task.scratch.loaded.data())) {}
+
+  /// At most `max_tile_rows` rows.
+  HWY_INLINE const T* read(std::int64_t first, std::int64_t count = 1) const {
+    return HWY_LIKELY(first + count <= in_place_) ? data_ + first * d_ : load(first, count);
+  }
+
+  HWY_INLINE void prefetch(std::int64_t row) const {
+    const T* start = data_ + row * rows_.row_stride;
+    hwy::Prefetch(start);
+    if (rows_.column_stride != 1) return;
+    constexpr std::int64_t line = 64 / sizeof(T);
+    for (std::int64_t f = std::min(d_ - 1, 8 * line); f > 0; f -= line) hwy::Prefetch(start + f);
+  }
+
+ private:
+  HWY_NOINLINE HWY_FLATTEN const T* load(std::int64_t first, std::int64_t count) const {
+    // Constants in a copy let the compiler vectorise Rows::at.
+    Rows rows = rows_;
+    rows.dtype = std::is_same_v<T, float> ? DType::float32 : DType::float64;
+    T* HWY_RESTRICT out = scratch_;
+    for (std::int64_t row = first; row < first + count; ++row, out += rows.d) {
+      for (std::int64_t f = 0; f < rows.d; ++f) out[f] = static_cast<T>(rows.at(row, f));
+    }
+    return scratch_;
+  }
+
+  const Rows& rows_;
+  const T* data_;
+  std::int64_t d_;
+  std::int64_t in_place_;
+  T* scratch_;
+};
+
+/// How many rows ahead of their use listed rows are fetched.
+constexpr std::int64_t prefetch_distance = 8;
+
+/// Calls visit(offset, values) for the rows at these offsets from the task's first.
+template <class T, class Visit>
+HWY_INLINE void visit_listed(const Task& task, const std::int32_t* offsets, std::int64_t count,
+                             Visit visit) {
+  const RowReader<T> reader{task};
+  const std::int64_t begin = task.begin;
+  for (std::int64_t i = 0; i < std::min(count, prefetch_distance); ++i) {
+    reader.prefetch(begin + offsets[i]);
+  }
+  for (std::int64_t i = 0; i < count; ++i) {
+    if (i + prefetch_distance < count) reader.prefetch(begin + offsets[i + prefetch_distance]);
+    visit(offsets[i], reader.read(begin + offsets[i]));
+  }
+}
+
+template <class T>
+Magnitudes survey(const Task& task) {
+  // Magnitudes order as their bits do, with NaN above infinity.
+  using Bits = hwy::MakeSigned<T>;
+  const hn::CappedTag<T, 64 / sizeof(T)> values;
+  const hn::RebindToSigned<decltype(values)> bits;
+  const auto infinity = same_bits<Bits>(std::numeric_limits<T>::infinity());
+  auto largest = hn::Zero(bits);
+  auto smallest = hn::Set(bits, infinity);
+  const RowReader<T> reader{task};
+  for (std::int64_t first = task.begin; first < task.end; first += max_tile_rows) {
+    const std::int64_t rows = std::min(max_tile_rows, task.end - first);
+    const T* block = reader.read(first, rows);
+    const std::int64_t count = rows * task.rows.d;
+    for (std::int64_t i = 0; i < count; i += hn::Lanes(values)) {
+      auto size = hn::BitCast(bits, hn::Abs(hn::LoadU(values, block + i)));
+      if (count - i < static_cast<std::int64_t>(hn::Lanes(values))) {
+        size = hn::IfThenElseZero(hn::FirstN(bits, count - i), size);
+      }
+      largest = hn::Max(largest, size);
+      smallest = hn::IfThenElse(hn::Eq(size, hn::Zero(bits)), smallest, hn::Min(smallest, size));
+    }
+  }
+  return {.largest = same_bits<T>(std::min(infinity, hn::GetLane(hn::MaxOfLanes(bits, largest)))),
+          .smallest = same_bits<T>(hn::GetLane(hn::MinOfLanes(bits, smallest)))};
+}
+
+}  // namespace
+}  // namespace covey::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

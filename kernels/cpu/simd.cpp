@@ -1,0 +1,96 @@
+#include "kernels/cpu/simd.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+#include "kernels/host_backend.hpp"
+#include "kernels/steps/mass.hpp"
+
+// Highway includes this file again for each instruction set. Those left out are either too old to
+// be worth their compile time, or have vectors that cannot be kept in arrays.
+#define HWY_WANT_AVX3_DL
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+// The -inl.h files have no include guards: each is included here alone, in order of dependence.
+// clang-format off
+#include "kernels/cpu/rows-inl.h"
+#include "kernels/cpu/distance-inl.h"
+#include "kernels/cpu/tiles-inl.h"
+#include "kernels/cpu/label-inl.h"
+#include "kernels/cpu/move-inl.h"
+#include "kernels/cpu/seeding-inl.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace covey::cpu::HWY_NAMESPACE {
+namespace {
+
+template <class OneStep>
+HWY_FLATTEN void run_range(const OneStep& original, std::int64_t begin, std::int64_t end) {
+  const OneStep step = original;  // a copy, which the step's own stores cannot alias
+  for (std::int64_t i = begin; i < end; ++i) step(i);
+}
+
+void run_step(const Step& step, std::int64_t begin, std::int64_t end) {
+  std::visit([&](const auto& chosen) { run_range(chosen, begin, end); }, step);
+}
+
+/// Calls the kernel that is written for the rows' type.
+template <auto ForFloat, auto ForDouble, class... Args>
+auto by_type(const Task& task, Args... args) {
+  return task.rows.dtype == DType::float32 ? ForFloat(task, args...) : ForDouble(task, args...);
+}
+
+Kernels kernels() {
+  return {
+      .instructions = hwy::TargetName(HWY_TARGET),
+      .survey = by_type<survey<float>, survey<double>>,
+      .pack_rows = by_type<pack_rows<float>, pack_rows<double>>,
+      .label_rows = by_type<label_rows<float>, label_rows<double>>,
+      .move_rows = by_type<move_rows<float>, move_rows<double>>,
+      .measure = by_type<measure<float>, measure<double>>,
+      .pairwise = by_type<pairwise<float>, pairwise<double>>,
+      .peak_cost = peak_cost,
+      .total_mass = total_mass,
+      .try_candidates = by_type<try_candidates<float>, try_candidates<double>>,
+      .adopt_candidate = by_type<adopt_candidate<float>, adopt_candidate<double>>,
+      .run_step = run_step,
+  };
+}
+
+}  // namespace
+}  // namespace covey::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace covey::cpu {
+
+const std::vector<Kernels>& available_kernels() {
+  static const std::vector<Kernels> available = [] {
+    HWY_EXPORT(kernels);
+    std::vector<Kernels> found;
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::ChosenTarget chosen;
+      chosen.Update(target);
+      found.push_back(HWY_DISPATCH_TABLE(kernels)[chosen.GetIndex()]());
+    }
+    return found;
+  }();
+  return available;
+}
+
+}  // namespace covey::cpu
+#endif
