@@ -14,3 +14,24 @@ add_subdirectory(kernels/cuda)
 add_subdirectory(host/io)
 add_subdirectory(host/options)
 add_subdirectory(host/cli)
+
+# The suites that run on every back end are compiled once and linked twice: with the CUDA kernels on
+# the CPU harness, and with the real ones, for a machine that has a card.
+add_library(covey_suites OBJECT
+  host/api/predict_test.cpp
+  host/engine/resources_test.cpp
+  host/engine/scaling_test.cpp
+  host/methods/kmeans_arithmetic_test.cpp
+  host/methods/kmeans_contract_test.cpp
+  host/methods/kmeans_degenerate_test.cpp
+  kernels/primitives_test.cpp
+  kernels/steps_test.cpp
+  support/backends.cpp
+  support/fits.cpp
+  support/samples.cpp)
+target_compile_options(covey_suites PRIVATE -O0)
+set_source_files_properties(support/samples.cpp PROPERTIES COMPILE_OPTIONS -O2)
+target_link_libraries(covey_suites PUBLIC covey_core GTest::gmock)
+
+add_executable(covey_gpu_tests)
+target_link_libraries(covey_gpu_tests PRIVATE covey_suites covey_cuda GTest::gtest_main)
