@@ -1,0 +1,32 @@
+// Which matrix element each lane holds. No kernel may share this code: the two could then share a
+// mistake. `element` counts a lane's values in operand order, the low half of a register first.
+#pragma once
+
+namespace simt {
+
+struct Cell {
+  int row;
+  int column;
+};
+
+/// Of A[16, 16] in mma.m16n8k16.
+constexpr Cell mma_a_cell(int lane, int element) {
+  return {lane / 4 + 8 * (element / 2 % 2), 2 * (lane % 4) + element % 2 + 8 * (element / 4)};
+}
+
+/// Of B[16, 8].
+constexpr Cell mma_b_cell(int lane, int element) {
+  return {2 * (lane % 4) + element % 2 + 8 * (element / 2), lane / 4};
+}
+
+/// Of C and D[16, 8].
+constexpr Cell mma_c_cell(int lane, int element) {
+  return {lane / 4 + 8 * (element / 2), 2 * (lane % 4) + element % 2};
+}
+
+/// For ldmatrix.x4; the row is the lane that gave its address.
+constexpr Cell ldmatrix_cell(int lane, int element) {
+  return {8 * (element / 2) + lane / 4, 2 * (lane % 4) + element % 2};
+}
+
+}  // namespace simt
