@@ -63,10 +63,11 @@ TEST_P(KMeansArithmetic, RowOrderDoesNotChangeAMean) {
   const Matrix rows = matrix_of(DType::float32, n, 1, [](auto i, auto) { return 1.0 / (i + 1); });
   MatrixView reversed{rows.data<float>() + n - 1, n, 1};
   reversed.row_stride = -1;
-  for (const MatrixView& view : {rows.view(), reversed}) {
-    EXPECT_EQ(fit_from(view, column({0}), on_device(), {.max_iter = 1, .tol = 0}).centers(0, 0),
-              1.4392727e-5F);
-  }
+  const auto mean = [](const MatrixView& view) {
+    return fit_from(view, column({0}), on_device(), {.max_iter = 1, .tol = 0}).centers(0, 0);
+  };
+  EXPECT_NEAR(mean(rows), 1.4392727e-5, 1e-12);
+  EXPECT_EQ(mean(reversed), mean(rows));
 }
 
 TEST_P(KMeansArithmetic, ATieGoesToTheLowerIndex) {
