@@ -8,6 +8,7 @@ add_library(covey_simt STATIC
   model/control.cpp
   model/copies.cpp
   model/devices.cpp
+  model/graphs.cpp
   model/launch.cpp
   model/matrix_instructions.cpp
   model/memory.cpp

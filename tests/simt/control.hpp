@@ -50,7 +50,9 @@ class ScopedMachine {
 };
 
 struct Counters {
+  /// Calls that started a kernel or captured one. A replay adds only to `graph_launches`.
   std::int64_t launches = 0;
+  std::int64_t graph_launches = 0;
   /// Synchronisations, blocking copies, and frees that found work queued.
   std::int64_t host_waits = 0;
   /// Of device and pinned memory, failed ones included.

@@ -5,6 +5,7 @@
 #include "tests/simt/model/memory.hpp"
 #include "tests/simt/model/report.hpp"
 #include "tests/simt/model/state.hpp"
+#include "tests/simt/model/streams.hpp"
 
 namespace {
 
@@ -45,18 +46,17 @@ cudaError_t cudaMemcpy2DAsync(void* target, std::size_t target_pitch, const void
   if (kind != cudaMemcpyDefault && kind != kind_of(from, to)) {
     simt::fail("the direction of a copy does not match its pointers");
   }
-  if (from != Place::pageable) {
-    simt::enqueue(stream,
-                  [=] { copy_rows(target, target_pitch, source, source_pitch, width, height); });
-    return cudaSuccess;
+  // A graph keeps the address, and reads it at each replay.
+  if (from != Place::pageable || simt::is_capturing(stream)) {
+    return simt::enqueue(
+        stream, [=] { copy_rows(target, target_pitch, source, source_pitch, width, height); });
   }
   // The driver stages pageable memory before it returns.
   std::vector<char> staged(width * height);
   copy_rows(staged.data(), width, source, source_pitch, width, height);
-  simt::enqueue(stream, [=, staged = std::move(staged)] {
+  return simt::enqueue(stream, [=, staged = std::move(staged)] {
     copy_rows(target, target_pitch, staged.data(), width, width, height);
   });
-  return cudaSuccess;
 }
 
 cudaError_t cudaMemcpy2D(void* target, std::size_t target_pitch, const void* source,
@@ -84,12 +84,11 @@ cudaError_t cudaMemset2DAsync(void* target, std::size_t pitch, int byte, std::si
   if (width > pitch) return simt::refuse(cudaErrorInvalidValue);
   const auto lock = simt::lock_runtime();
   simt::allocation_holding(target, pitch * (height - 1) + width, "fill");
-  simt::enqueue(stream, [=] {
+  return simt::enqueue(stream, [=] {
     for (std::size_t row = 0; row < height; ++row) {
       std::memset(static_cast<char*>(target) + row * pitch, byte, width);
     }
   });
-  return cudaSuccess;
 }
 
 cudaError_t cudaMemsetAsync(void* target, int byte, std::size_t bytes, cudaStream_t stream) {

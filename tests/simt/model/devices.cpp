@@ -30,7 +30,15 @@ ErrorText text_of(cudaError_t error) {
     SIMT_ERROR(cudaErrorNoKernelImageForDevice,
                "no kernel image is available for execution on the device")
     SIMT_ERROR(cudaErrorInvalidResourceHandle, "invalid resource handle")
+    SIMT_ERROR(cudaErrorIllegalState, "not possible in this state")
     SIMT_ERROR(cudaErrorNotReady, "device not ready")
+    SIMT_ERROR(cudaErrorStreamCaptureUnsupported, "not allowed during a capture")
+    SIMT_ERROR(cudaErrorStreamCaptureInvalidated, "an earlier error broke the capture")
+    SIMT_ERROR(cudaErrorStreamCaptureUnmatched, "the capture began on another stream")
+    SIMT_ERROR(cudaErrorStreamCaptureUnjoined, "a branch of the capture was not joined")
+    SIMT_ERROR(cudaErrorStreamCaptureIsolation, "a capture depends on work outside it")
+    SIMT_ERROR(cudaErrorStreamCaptureImplicit, "the default stream depends on a capture")
+    SIMT_ERROR(cudaErrorCapturedEvent, "the event was recorded in a capture")
   }
 #undef SIMT_ERROR
   return {"unrecognized error code", "unrecognized error code"};

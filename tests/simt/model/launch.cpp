@@ -50,8 +50,7 @@ cudaError_t queue_kernel(const cudaLaunchConfig_t& config, Call call) {
   if (!may_use(call.kernel, config.dynamicSmemBytes)) return refuse(cudaErrorInvalidValue);
   if (device_of(config.stream) != current_device()) return refuse(cudaErrorInvalidResourceHandle);
   ++state().counters.launches;
-  enqueue(config.stream, [config, call = std::move(call)] { run_grid(config, call); });
-  return cudaSuccess;
+  return enqueue(config.stream, [config, call = std::move(call)] { run_grid(config, call); });
 }
 
 cudaError_t allow_shared_bytes(const void* kernel, int bytes) {

@@ -49,6 +49,7 @@ std::size_t free_bytes(int device) {
 cudaError_t allocate(void** pointer, std::size_t bytes, int device) {
   const auto lock = lock_runtime();
   watch_for_faults();
+  if (const cudaError_t error = forbid_during_capture()) return error;
   Counters& counters = state().counters;
   const bool on_device = device != Allocation::pinned;
   if (++counters.allocations == state().failing_allocation ||
@@ -71,6 +72,7 @@ cudaError_t allocate(void** pointer, std::size_t bytes, int device) {
 cudaError_t release(void* pointer, bool on_device) {
   if (pointer == nullptr) return cudaSuccess;
   const auto lock = lock_runtime();
+  if (const cudaError_t error = forbid_during_capture()) return error;
   if (finish_all_streams()) ++state().counters.host_waits;
   const auto found = allocations().find(pointer);
   if (found == allocations().end() || (found->second->device != Allocation::pinned) != on_device) {

@@ -1,10 +1,11 @@
-// Streams and events. Work runs as late as CUDA's rules allow.
+// Streams, events and capture. Work runs as late as CUDA's rules allow.
 #include "tests/simt/model/streams.hpp"
 
 #include <algorithm>
 #include <deque>
 #include <vector>
 
+#include "tests/simt/model/graphs.hpp"
 #include "tests/simt/model/memory.hpp"
 #include "tests/simt/model/report.hpp"
 #include "tests/simt/model/state.hpp"
@@ -18,6 +19,14 @@ using Stream = std::shared_ptr<CUstream_st>;
 struct Mark {
   Stream stream;
   std::size_t position = 0;
+};
+
+/// A place in a capture: what comes next follows the nodes `last`.
+struct CaptureMark {
+  std::shared_ptr<Capture> capture;
+  Capture::Dependencies last;
+
+  bool is_open() const { return capture != nullptr && !capture->has_ended; }
 };
 
 struct Work {
@@ -35,10 +44,12 @@ struct CUstream_st {
   bool is_default = false;
   std::size_t done = 0;
   std::deque<simt::Work> queued;
+  simt::CaptureMark captured;
 };
 
 struct CUevent_st {
   simt::Mark mark;
+  simt::CaptureMark captured;
 };
 
 namespace simt {
@@ -84,16 +95,62 @@ void reach(const Mark& mark) {
   }
 }
 
-/// Returns the moment at which `work` is done.
-Mark push(cudaStream_t handle, Work work) {
-  const Stream stream = find_stream(handle);
+cudaError_t break_capture(const CaptureMark& mark, cudaError_t error) {
+  mark.capture->is_broken = true;
+  return refuse(error);
+}
+
+cudaError_t add_node(CaptureMark& mark, std::function<void()> run) {
+  if (mark.capture->is_broken) return refuse(cudaErrorStreamCaptureInvalidated);
+  if (!run) return cudaSuccess;
+  mark.capture->nodes.push_back({mark.last, std::move(run)});
+  mark.last = {mark.capture->nodes.size() - 1};
+  return cudaSuccess;
+}
+
+cudaError_t push(const Stream& stream, Work work) {
+  if (stream->captured.is_open()) {
+    if (work.after.empty()) return add_node(stream->captured, std::move(work.run));
+    return break_capture(stream->captured, cudaErrorStreamCaptureIsolation);
+  }
   for (const Stream& other : streams()) {
     const bool take_turns = other->device == stream->device && other->is_blocking &&
                             stream->is_blocking && other->is_default != stream->is_default;
-    if (take_turns && !other->queued.empty()) work.after.push_back(end_of(other));
+    if (!take_turns) continue;
+    if (other->captured.is_open()) {
+      return break_capture(other->captured, cudaErrorStreamCaptureImplicit);
+    }
+    if (!other->queued.empty()) work.after.push_back(end_of(other));
   }
   stream->queued.push_back(std::move(work));
-  return end_of(stream);
+  return cudaSuccess;
+}
+
+/// Makes `stream` a branch of the event's capture, or joins that branch to it.
+cudaError_t wait_in_capture(CaptureMark& stream, const CaptureMark& event) {
+  if (!stream.is_open()) stream = {.capture = event.capture};
+  if (stream.capture != event.capture)
+    return break_capture(stream, cudaErrorStreamCaptureIsolation);
+  stream.last.insert(stream.last.end(), event.last.begin(), event.last.end());
+  return cudaSuccess;
+}
+
+/// The host cannot wait for captured work, or ask about it.
+template <auto Ask>
+cudaError_t ask_of_stream(cudaStream_t handle) {
+  const auto lock = lock_runtime();
+  const Stream stream = find_stream(handle);
+  if (stream->captured.is_open()) {
+    return break_capture(stream->captured, cudaErrorStreamCaptureUnsupported);
+  }
+  return Ask(stream);
+}
+
+template <auto Ask>
+cudaError_t ask_of_event(cudaEvent_t event) {
+  const auto lock = lock_runtime();
+  if (event->captured.is_open()) return break_capture(event->captured, cudaErrorCapturedEvent);
+  return Ask(event->mark);
 }
 
 cudaError_t wait_for(const Mark& mark) {
@@ -109,11 +166,21 @@ cudaError_t poll(const Mark& mark) {
   return cudaErrorNotReady;
 }
 
+cudaError_t wait_for_end(const Stream& stream) {
+  // The empty work waits for the streams that this one takes turns with.
+  if (const cudaError_t error = push(stream, {})) return error;
+  return wait_for(end_of(stream));
+}
+
+cudaError_t poll_end(const Stream& stream) {
+  return poll(end_of(stream));
+}
+
 }  // namespace
 
-void enqueue(cudaStream_t stream, std::function<void()> work) {
+cudaError_t enqueue(cudaStream_t stream, std::function<void()> work) {
   const auto lock = lock_runtime();
-  push(stream, {.run = std::move(work)});
+  return push(find_stream(stream), {.run = std::move(work)});
 }
 
 bool finish_all_streams() {
@@ -130,10 +197,28 @@ int device_of(cudaStream_t stream) {
   return find_stream(stream)->device;
 }
 
+bool is_capturing(cudaStream_t stream) {
+  return find_stream(stream)->captured.is_open();
+}
+
+cudaError_t forbid_during_capture() {
+  cudaError_t error = cudaSuccess;
+  for (const Stream& stream : streams()) {
+    const CaptureMark& mark = stream->captured;
+    if (mark.is_open() && mark.capture->mode != cudaStreamCaptureModeRelaxed) {
+      error = break_capture(mark, cudaErrorStreamCaptureUnsupported);
+    }
+  }
+  return error;
+}
+
 }  // namespace simt
 
 cudaError_t cudaDeviceSynchronize() {
   const auto lock = simt::lock_runtime();
+  for (const simt::Stream& stream : simt::streams()) {
+    if (stream->captured.is_open()) return cudaStreamSynchronize(stream.get());  // refused
+  }
   ++simt::state().counters.host_waits;
   simt::finish_all_streams();
   return cudaSuccess;
@@ -161,19 +246,18 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  const auto lock = simt::lock_runtime();
-  return simt::wait_for(simt::push(stream, {}));
+  return simt::ask_of_stream<simt::wait_for_end>(stream);
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  const auto lock = simt::lock_runtime();
-  return simt::poll(simt::end_of(simt::find_stream(stream)));
+  return simt::ask_of_stream<simt::poll_end>(stream);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   const auto lock = simt::lock_runtime();
-  simt::push(stream, {.after = {event->mark}});
-  return cudaSuccess;
+  const simt::Stream found = simt::find_stream(stream);
+  if (event->captured.is_open()) return simt::wait_in_capture(found->captured, event->captured);
+  return simt::push(found, {.after = {event->mark}});
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
@@ -193,16 +277,49 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   const auto lock = simt::lock_runtime();
-  event->mark = simt::push(stream, {});
+  const simt::Stream found = simt::find_stream(stream);
+  if (const cudaError_t error = simt::push(found, {})) return error;
+  *event = {simt::end_of(found), found->captured};
   return cudaSuccess;
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  const auto lock = simt::lock_runtime();
-  return simt::wait_for(event->mark);
+  return simt::ask_of_event<simt::wait_for>(event);
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return simt::ask_of_event<simt::poll>(event);
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
+  if (stream == nullptr) return simt::refuse(cudaErrorStreamCaptureUnsupported);
   const auto lock = simt::lock_runtime();
-  return simt::poll(event->mark);
+  simt::CaptureMark& mark = simt::find_stream(stream)->captured;
+  if (mark.is_open()) return simt::refuse(cudaErrorIllegalState);
+  mark = {std::make_shared<simt::Capture>(simt::Capture{.origin = stream, .mode = mode})};
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  const auto lock = simt::lock_runtime();
+  const simt::CaptureMark& mark = simt::find_stream(stream)->captured;
+  *status = cudaStreamCaptureStatusNone;
+  if (mark.is_open()) {
+    *status = mark.capture->is_broken ? cudaStreamCaptureStatusInvalidated
+                                      : cudaStreamCaptureStatusActive;
+  }
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
+  const auto lock = simt::lock_runtime();
+  const simt::CaptureMark& mark = simt::find_stream(stream)->captured;
+  *graph = nullptr;
+  if (!mark.is_open()) return simt::refuse(cudaErrorIllegalState);
+  if (mark.capture->origin != stream)
+    return simt::break_capture(mark, cudaErrorStreamCaptureUnmatched);
+  mark.capture->has_ended = true;
+  if (mark.capture->is_broken) return simt::refuse(cudaErrorStreamCaptureInvalidated);
+  *graph = mark.capture->graph_ending_in(mark.last);
+  return *graph != nullptr ? cudaSuccess : simt::refuse(cudaErrorStreamCaptureUnjoined);
 }
