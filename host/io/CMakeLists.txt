@@ -1,3 +1,21 @@
 add_library(covey_io STATIC
-  npy.cpp)
-target_link_libraries(covey_io PUBLIC covey_core)
+  arff.cpp
+  array_table.cpp
+  cells.cpp
+  collectors.cpp
+  column_profile.cpp
+  dataset.cpp
+  delimited.cpp
+  delimited_splitter.cpp
+  features.cpp
+  header_finder.cpp
+  input_file.cpp
+  names.cpp
+  npy.cpp
+  plan.cpp
+  read_pass.cpp
+  source.cpp
+  text_sample.cpp
+  text_table.cpp)
+target_compile_options(covey_io PRIVATE -fopenmp-simd)
+target_link_libraries(covey_io PUBLIC covey_core PRIVATE FastFloat::fast_float ZLIB::ZLIB ${UTF8PROC_LIBRARY})

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,7 +10,8 @@ namespace covey {
 /// One column of a file that becomes one feature, or one for each level.
 struct SchemaColumn {
   std::string name;
-  /// What stands in for a missing number. Without it the row is left out.
+  /// What stands in for a missing cell: a number, or the index of a level. Without it the row is
+  /// left out.
   std::optional<double> fill;
   /// Empty unless the column is one-hot coded. Any other value gives zeros.
   std::vector<std::string> levels;
@@ -25,6 +27,8 @@ struct Schema {
   std::string id_column;
   /// False if the file had no header, so that the names (x1, x2, ...) are only positions.
   bool named = true;
+  /// The file's number of columns, features or not. Positions hold only in a file as wide.
+  std::int64_t width = 0;
 
   /// A column's name, or "name=level" for each of its levels.
   std::vector<std::string> feature_names() const {

@@ -1,0 +1,262 @@
+#include <fast_float/fast_float.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/io/cells.hpp"
+#include "host/io/formats.hpp"
+#include "host/io/limits.hpp"
+#include "host/io/names.hpp"
+#include "host/io/text_table.hpp"
+#include "kernels/memory_budget.hpp"
+
+namespace covey {
+namespace {
+
+struct Token {
+  std::string_view text;
+  bool quoted = false;
+};
+
+// The words of one line. Blanks or commas part them, a brace is a word, and % starts a comment.
+class Tokens {
+ public:
+  explicit Tokens(char* line) : at_(line) {}
+
+  bool done() {
+    skip_separators();
+    return is_line_end(*at_) || *at_ == '%';
+  }
+
+  bool take(char brace) {
+    if (done() || *at_ != brace) return false;
+    ++at_;
+    return true;
+  }
+
+  Token next(std::string_view wanted) {
+    if (done() || *at_ == '{' || *at_ == '}') {
+      throw RowFault{fmt::format("{} is missing", wanted), "complete the line"};
+    }
+    if (*at_ == '\'' || *at_ == '"') return quoted();
+    const char* const first = at_;
+    while (!is_blank(*at_) && !is_line_end(*at_) && *at_ != ',' && *at_ != '{' && *at_ != '}' &&
+           *at_ != '%') {
+      ++at_;
+    }
+    return {.text = {first, at_}};
+  }
+
+  void close_brace() {
+    if (!take('}')) throw RowFault{"a closing brace is missing", "complete the line"};
+  }
+
+  char* next_line() const { return find_line_end(at_) + 1; }
+
+ private:
+  void skip_separators() {
+    while (is_blank(*at_) || *at_ == ',') ++at_;
+  }
+
+  Token quoted() {
+    const char quote = *at_++;
+    char* const first = at_;
+    char* out = first;
+    for (; *at_ != quote; ++at_) {
+      const bool escaped = *at_ == '\\';
+      if (escaped) ++at_;
+      if (is_line_end(*at_)) {
+        throw RowFault{"a quote is opened and not closed on its line",
+                       "close it, and write a line break inside it as \\n"};
+      }
+      const std::size_t control = escaped ? std::string_view{"nrt"}.find(*at_) : 3;
+      *out++ = control < 3 ? "\n\r\t"[control] : *at_;
+    }
+    ++at_;
+    return {.text = {first, out}, .quoted = true};
+  }
+
+  char* at_;
+};
+
+struct Attribute {
+  TableColumn column;
+  /// Sorted. Empty unless the attribute is nominal.
+  std::vector<std::string> levels;
+  /// What a sparse row means by leaving it out.
+  std::string absent;
+};
+
+bool are_boolean(const std::vector<std::string>& sorted_levels) {
+  return sorted_levels == std::vector<std::string>{"0", "1"} ||
+         std::all_of(sorted_levels.begin(), sorted_levels.end(),
+                     [](const std::string& level) { return parse_boolean(level).has_value(); });
+}
+
+Attribute parse_attribute(Tokens& tokens) {
+  Attribute attribute{.column = {.name = normalized(tokens.next("the attribute's name").text)}};
+  Declared& declared = attribute.column.declared;
+  if (tokens.take('{')) {
+    do {
+      attribute.levels.emplace_back(tokens.next("a value or a closing brace").text);
+    } while (!tokens.take('}'));
+    attribute.absent = attribute.levels[0];
+    std::sort(attribute.levels.begin(), attribute.levels.end());
+    declared = are_boolean(attribute.levels) ? Declared::boolean : Declared::text;
+    return attribute;
+  }
+  const std::string_view type = tokens.next("the attribute's type").text;
+  if (equals_word(type, "numeric") || equals_word(type, "real") || equals_word(type, "integer")) {
+    declared = Declared::number;
+    attribute.absent = "0";
+  } else if (equals_word(type, "string") || equals_word(type, "date")) {
+    declared = equals_word(type, "date") ? Declared::date : Declared::text;
+  } else {
+    throw RowFault{fmt::format("attributes of type {} cannot be read", shown(type)),
+                   "use numeric, string, date or a list of values in braces"};
+  }
+  return attribute;
+}
+
+// Gives one cell for each attribute, and a last one for the row's weight.
+class ArffSplitter : public Splitter {
+ public:
+  explicit ArffSplitter(std::vector<Attribute> attributes) : attributes_(std::move(attributes)) {
+    for (const Attribute& attribute : attributes_) {
+      absent_.push_back({attribute.absent, attribute.absent == "0" ? 0 : not_a_number});
+    }
+  }
+
+  char* split(char* text, char* /*end*/, char /*point*/, std::vector<Cell>& cells) const override {
+    cells.clear();
+    Tokens tokens{text};
+    if (tokens.done()) return tokens.next_line();
+    if (tokens.take('{')) {
+      take_sparse(tokens, cells);
+    } else {
+      for (const Attribute& attribute : attributes_) {
+        if (tokens.done()) throw wrong_count("fewer");
+        cells.push_back(to_cell(tokens.next("a value"), attribute));
+      }
+    }
+    cells.push_back({"1", 1});
+    if (tokens.take('{')) {
+      cells.back() = {.text = tokens.next("the row's weight").text};
+      tokens.close_brace();
+    }
+    if (!tokens.done()) throw wrong_count("more");
+    return tokens.next_line();
+  }
+
+ private:
+  RowFault wrong_count(std::string_view comparison) const {
+    return {fmt::format("the row has {} values than the header's {}", comparison,
+                        counted(std::ssize(attributes_), "attribute")),
+            "write ? for a missing value, and quote any value that holds a blank or a comma"};
+  }
+
+  static Cell to_cell(const Token& token, const Attribute& attribute) {
+    if (!token.quoted && token.text == "?") return {};
+    if (!attribute.levels.empty() &&
+        !std::binary_search(attribute.levels.begin(), attribute.levels.end(), token.text)) {
+      throw RowFault{fmt::format("{} is not among the values declared for {}", shown(token.text),
+                                 shown(attribute.column.name)),
+                     "correct the value, or add it to the @attribute line"};
+    }
+    double number = not_a_number;
+    const char* const end = token.text.data() + token.text.size();
+    const bool is_bare = fast_float::from_chars(token.text.data(), end, number).ptr == end;
+    return {.text = token.text, .number = is_bare ? number : not_a_number};
+  }
+
+  void take_sparse(Tokens& tokens, std::vector<Cell>& cells) const {
+    cells = absent_;
+    for (std::int64_t previous = -1; !tokens.take('}');) {
+      const std::string_view text = tokens.next("a closing brace").text;
+      const std::int64_t index = parse_count(text).value_or(-1);
+      if (index <= previous || index >= std::ssize(cells)) {
+        throw RowFault{fmt::format("{} is out of place as an index", shown(text)),
+                       fmt::format("list indices from 0 to {} in rising order", cells.size() - 1)};
+      }
+      cells[index] = to_cell(tokens.next("a value"), attributes_[index]);
+      previous = index;
+    }
+  }
+
+  std::vector<Attribute> attributes_;
+  std::vector<Cell> absent_;
+};
+
+// Calls `take(tokens)` on each line that is no comment, until it returns false, and returns the
+// offset after that line. Nothing if the file ends first.
+template <class Take>
+std::optional<std::int64_t> walk_header(const InputFile& file, Take take) {
+  std::int64_t offset = text_begin(file);
+  try {
+    for (std::int64_t bytes = block_bytes / 64; offset < file.size(); bytes *= 2) {
+      if (bytes > max_arff_header_bytes) {
+        throw RowFault{fmt::format("the header is longer than the limit of {}",
+                                   format_bytes(max_arff_header_bytes)),
+                       "check that the file has a line @data"};
+      }
+      std::string piece = file.read(offset, std::min(bytes, max_arff_header_bytes - offset));
+      if (offset + std::ssize(piece) == file.size()) piece += '\n';
+      const char* const end = piece.data() + (piece.find_last_of("\r\n") + 1);
+      for (char* line = piece.data(); line < end;) {
+        char* const next = find_line_end(line) + 1;
+        Tokens tokens{line};
+        const bool more = tokens.done() || take(tokens);
+        offset += next - line;
+        line = next;
+        if (!more) return offset;
+      }
+    }
+  } catch (const RowFault& fault) {
+    throw_at_line(file, offset, fault);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_arff(const InputFile& file) {
+  const std::string head = file.read(text_begin(file), block_bytes / 4);
+  std::size_t at = 0;
+  while ((at = head.find_first_not_of(" \t\r\n", at)) != std::string::npos && head[at] == '%') {
+    at = head.find_first_of("\r\n", at);
+  }
+  return at != std::string::npos && equals_word(std::string_view{head}.substr(at, 9), "@relation");
+}
+
+std::unique_ptr<Table> open_arff(const InputFile& file, const Threads& threads) {
+  std::vector<Attribute> attributes;
+  const std::optional<std::int64_t> begin = walk_header(file, [&](Tokens& tokens) {
+    const std::string_view keyword = tokens.next("a keyword").text;
+    if (equals_word(keyword, "@attribute")) {
+      if (std::ssize(attributes) == max_columns) throw too_many_columns();
+      attributes.push_back(parse_attribute(tokens));
+    } else if (equals_word(keyword, "@data") && !attributes.empty()) {
+      if (tokens.done()) return false;
+      throw RowFault{"text follows @data", "start the rows on the next line"};
+    } else if (!equals_word(keyword, "@relation")) {
+      throw RowFault{fmt::format("{} is out of place in an ARFF header", shown(keyword)),
+                     "give @relation, then an @attribute line for each column, then @data"};
+    }
+    return true;
+  });
+  if (!begin) {
+    throw_at_line(file, file.size(),
+                  {"the file ends before the line @data", "check that it was written completely"});
+  }
+  std::vector<TableColumn> columns;
+  columns.reserve(attributes.size() + 1);
+  for (const Attribute& attribute : attributes) columns.push_back(attribute.column);
+  columns.push_back({.name = "instance weight", .declared = Declared::weight});
+  auto table = std::make_unique<TextTable>(
+      file, std::make_unique<ArffSplitter>(std::move(attributes)), *begin, threads);
+  table->info.format = "ARFF";
+  table->info.columns = std::move(columns);
+  return table;
+}
+
+}  // namespace covey

@@ -1,0 +1,362 @@
+#include "host/io/dataset.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+
+#include "covey/error.hpp"
+#include "host/io/features.hpp"
+#include "host/io/limits.hpp"
+#include "host/io/names.hpp"
+#include "host/io/read_pass.hpp"
+#include "kernels/host_memory.hpp"
+
+namespace covey {
+namespace {
+
+// In the order of ColumnType and Role.
+constexpr std::array<std::string_view, 6> type_names{"number", "boolean", "text",
+                                                     "date",   "empty",   "mixed"};
+constexpr std::array<std::string_view, 7> role_names{"feature", "one-hot", "id",      "truth",
+                                                     "weight",  "ignored", "left out"};
+
+template <class T>
+bool are_finite(const T* values, std::int64_t count, const Threads& threads) {
+  std::atomic<bool> all = true;
+  threads.for_ranges(count, block_bytes, [&](std::int64_t begin, std::int64_t end, int) {
+    T zero = 0;  // infinity or NaN, times 0, is NaN
+#pragma omp simd reduction(+ : zero)
+    for (std::int64_t i = begin; i < end; ++i) zero += values[i] * 0;
+    if (zero != 0) all = false;
+  });
+  return all;
+}
+
+template <class T>
+void remove_rows(Array<T>& array, std::span<const std::int64_t> left_out) {
+  if (array.empty()) return;
+  covey::remove_rows(array.data(), sizeof(T), std::ssize(array), left_out);
+  array = {std::shared_ptr<void>{array.data(), [owner = array](void*) {}},
+           array.size() - left_out.size()};
+}
+
+void append(std::vector<std::string>& to, const std::vector<std::string>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+// The plan is made from the first block and checked against all rows as they are read, so the usual
+// file is parsed once. Where later rows change the plan, they are read again.
+class Reader {
+ public:
+  Reader(const ReadOptions& options, const Schema* schema)
+      : options_(options),
+        schema_(schema),
+        threads_(options.threads),
+        budget_("host memory", options.memory_limit, host_memory_bytes()),
+        source_(options, threads_) {
+    pass_.profiles.resize(columns().size());
+    plan_ = replan();
+    read(1);
+    plan_ = replan();
+    if (map()) return;
+    read(source_.parts().size());
+    const ReadPlan first = std::exchange(plan_, replan());
+    if (!plan_.reads_as(first) && !plan_.refusal) read(source_.parts().size());
+    for (const std::int64_t column : plan_.features) {
+      Role& role = plan_.columns[column].role;
+      const auto found = pass_.categories.find(column);
+      const bool has_levels = found != pass_.categories.end() && !found->second.levels.empty();
+      if (role == Role::one_hot && !has_levels && schema_ == nullptr) role = Role::left_out;
+    }
+    std::erase_if(plan_.features, [&](auto i) { return plan_.columns[i].role == Role::left_out; });
+    if (const auto weight = plan_.find(Role::weight);
+        weight && columns()[*weight].declared == Declared::weight &&
+        std::all_of(pass_.weights.begin(), pass_.weights.end(), [](double w) { return w == 1; })) {
+      pass_.weights = {};
+    }
+  }
+
+  Inspection describe() const {
+    Inspection result{.format = source_.info().format, .rows = source_.rows()};
+    for (std::size_t i = 0; i < columns().size(); ++i) {
+      const ColumnPlan& plan = plan_.columns[i];
+      const ColumnProfile& profile = pass_.profiles[i];
+      const bool weighs = plan.role == Role::weight && !pass_.weights.empty();
+      if (columns()[i].declared == Declared::weight && !weighs) continue;
+      result.columns.push_back({
+          .name = columns()[i].name,
+          .type = type_names[static_cast<int>(plan.type)],
+          .role = role_names[static_cast<int>(plan.role)],
+          .missing =
+              profile.missing + (plan.type == ColumnType::text ? 0 : profile.missing_numbers),
+      });
+    }
+    result.notes = notes();
+    result.warnings = warnings();
+    return result;
+  }
+
+  /// Changes the rows in place, so it can be called only once.
+  Dataset finish() {
+    refuse_unusable();
+    Dataset data{.rows_read = source_.rows(), .notes = notes(), .warnings = warnings()};
+    const std::vector<FeatureCells> cells = feature_cells();
+    data.schema = schema_ != nullptr ? *schema_ : make_schema(cells);
+    data.features = data.schema.feature_names();
+    if (mapped_) {
+      data.matrix = mapped_->view;
+      data.storage = mapped_->storage;
+      return data;
+    }
+
+    Matrix matrix = pass_.numbers;
+    const bool one_hot = matrix.cols() < std::ssize(cells);
+    if (pass_.has_missing || one_hot) settle_gaps(cells, data);
+    const auto width = std::ssize(data.features);
+    if (one_hot) {
+      budget_.require(matrix.rows() * (width + matrix.cols()) * size_of(matrix.dtype()));
+      matrix = with_one_hot(matrix, cells, data.schema, width, data.warnings);
+    }
+    covey::remove_rows(matrix.data<void>(), width * size_of(matrix.dtype()), matrix.rows(),
+                       data.left_out);
+    data.matrix = matrix.view();
+    data.matrix.rows -= std::ssize(data.left_out);
+    data.storage = std::make_shared<Matrix>(matrix);
+    attach_columns(data);
+    return data;
+  }
+
+ private:
+  const std::vector<TableColumn>& columns() const { return source_.info().columns; }
+
+  ReadPlan replan() const {
+    return plan_columns(source_.info(), source_.rows(), pass_.profiles, options_, schema_);
+  }
+
+  void read(std::size_t parts) {
+    pass_ = {};  // first, so that two matrices are never held
+    pass_ = read_rows(source_, parts, plan_, budget_, threads_);
+  }
+
+  // Whether the file, just as it is, is the matrix.
+  bool map() {
+    const bool fills = options_.missing == Missing::mean || options_.missing == Missing::median;
+    const auto is_plain = [](const ColumnPlan& column) {
+      return column.role == Role::feature && !column.keep_text && column.most_levels == 0;
+    };
+    if ((fills && schema_ == nullptr) ||
+        !std::is_sorted(plan_.features.begin(), plan_.features.end()) ||
+        !std::all_of(plan_.columns.begin(), plan_.columns.end(), is_plain)) {
+      return false;
+    }
+    std::optional<MappedMatrix> mapped = source_.map();
+    if (!mapped || mapped->view.dtype != plan_.dtype) return false;
+    const MatrixView& view = mapped->view;
+    const std::int64_t count = view.rows * view.cols;
+    if (options_.memory_limit > 0) budget_.require(count * size_of(view.dtype));
+    if (view.dtype == DType::float32
+            ? are_finite(static_cast<const float*>(view.data), count, threads_)
+            : are_finite(static_cast<const double*>(view.data), count, threads_)) {
+      mapped_ = std::move(mapped);
+    }
+    return mapped_.has_value();
+  }
+
+  std::vector<std::string> left_out(ColumnType type) const {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < columns().size() && schema_ == nullptr; ++i) {
+      const ColumnPlan& column = plan_.columns[i];
+      if (column.role == Role::left_out && column.type == type) names.push_back(columns()[i].name);
+    }
+    return names;
+  }
+
+  std::vector<std::string> notes() const {
+    std::vector<std::string> result = source_.info().notes;
+    append(result, plan_.notes);
+    const auto note = [&](ColumnType type, std::string_view reason) {
+      const std::vector<std::string> names = left_out(type);
+      if (!names.empty()) result.push_back(fmt::format("left out, {}: {}", reason, shown(names)));
+    };
+    note(ColumnType::text, options_.one_hot ? "as text with too many values for --one-hot (unless "
+                                              "named in --categorical)"
+                                            : "as text (--one-hot takes in categories)");
+    note(ColumnType::date, "as dates");
+    note(ColumnType::empty, "as empty");
+    return result;
+  }
+
+  std::vector<std::string> warnings() const {
+    std::vector<std::string> result = source_.info().warnings;
+    append(result, plan_.warnings);
+    return result;
+  }
+
+  void refuse_unusable() const {
+    if (plan_.refusal) throw DataError{*plan_.refusal};
+    if (plan_.features.empty()) {
+      const std::vector<std::string> text = left_out(ColumnType::text);
+      throw DataError{{
+          .place = source_.info().name,
+          .cause = "no column is a numeric feature" +
+                   (text.empty() ? "" : "; these hold text: " + shown(text)),
+          .remedy = "see how the file is read with `covey inspect`; --one-hot takes in categories, "
+                    "and --delimiter and --columns override what is guessed",
+      }};
+    }
+    if (!pass_.bad_cell) return;
+    const std::int64_t column = pass_.bad_cell->second;
+    source_.fail_at(pass_.bad_cell->first, [&](std::span<const Cell> cells) {
+      const ColumnPlan& plan = plan_.columns[column];
+      RowFault fault = plan.format.explain(cells[column], columns()[column].name);
+      if (plan.role == Role::weight && !std::isinf(plan.format.read(cells[column]))) {
+        fault = {"the weight is missing or negative", "give each row a weight of 0 or more"};
+      }
+      fault.column = column;
+      return fault;
+    });
+  }
+
+  std::vector<FeatureCells> feature_cells() const {
+    std::vector<FeatureCells> cells;
+    std::int64_t index = 0;
+    for (const std::int64_t column : plan_.features) {
+      cells.push_back(plan_.columns[column].role == Role::one_hot
+                          ? FeatureCells{.category = &pass_.categories.at(column)}
+                          : FeatureCells{.index = index++});
+    }
+    return cells;
+  }
+
+  Schema make_schema(const std::vector<FeatureCells>& cells) const {
+    Schema schema{.named = source_.info().named, .width = std::ssize(columns())};
+    if (const auto id = plan_.find(Role::id)) schema.id_column = columns()[*id].name;
+    std::int64_t width = 0;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      SchemaColumn& column = schema.columns.emplace_back();
+      column.name = columns()[plan_.features[i]].name;
+      if (cells[i].category != nullptr) column.levels = cells[i].category->levels;
+      width += std::max<std::int64_t>(std::ssize(column.levels), 1);
+      if (options_.missing == Missing::mean || options_.missing == Missing::median) {
+        column.fill = typical_value(pass_.numbers, cells[i], options_.missing);
+      }
+    }
+    if (width > max_columns) {
+      throw DataError{{
+          .place = source_.info().name,
+          .cause = fmt::format("one-hot coding gives {} features, past the limit of {}", width,
+                               max_columns),
+          .remedy = "leave out the columns with the most values, with --ignore",
+      }};
+    }
+    return schema;
+  }
+
+  void refuse_any_gap(const std::vector<FeatureCells>& cells) const {
+    for (std::int64_t row = 0; row < source_.rows(); ++row) {
+      for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (!cells[i].is_missing(pass_.numbers, row)) continue;
+        source_.fail_at(row, [&](std::span<const Cell>) {
+          return RowFault{"the value is missing", "fill in the cell, or choose another --missing",
+                          plan_.features[i]};
+        });
+      }
+    }
+  }
+
+  void settle_gaps(const std::vector<FeatureCells>& cells, Dataset& data) const {
+    if (options_.missing == Missing::error) refuse_any_gap(cells);
+    std::vector<std::pair<std::int64_t, std::string>> gaps;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const ColumnProfile& profile = pass_.profiles[plan_.features[i]];
+      const std::int64_t count =
+          profile.missing + (cells[i].category != nullptr ? 0 : profile.missing_numbers);
+      if (count > 0) gaps.emplace_back(-count, columns()[plan_.features[i]].name);
+    }
+    if (gaps.empty()) return;
+    std::sort(gaps.begin(), gaps.end());
+    std::vector<std::string> names;
+    for (const auto& gap : gaps) names.push_back(gap.second);
+
+    data.left_out = fill_gaps(pass_.numbers, cells, data.schema);
+    const auto lost = std::ssize(data.left_out);
+    if (lost == source_.rows() || (schema_ == nullptr && 2 * lost > source_.rows())) {
+      throw DataError{{
+          .place = source_.info().name,
+          .cause = fmt::format("{} of {} have a missing value; the columns, worst first: {}", lost,
+                               counted(source_.rows(), "row"), shown(names)),
+          .remedy = schema_ != nullptr ? "fill in the cells, or fit with --missing median"
+                                       : "fill the gaps with --missing median, or leave columns "
+                                         "out, as with --ignore " +
+                                             shell_word(names[0]),
+      }};
+    }
+    data.notes.push_back(lost > 0 ? fmt::format("left out for missing values: {}, in {}",
+                                                counted(lost, "row"), shown(names))
+                                  : "missing values are filled in: " + shown(names));
+  }
+
+  void attach_columns(Dataset& data) {
+    if (const auto id = plan_.find(Role::id)) data.ids = pass_.texts.at(*id);
+    for (const std::int64_t column : plan_.kept) data.kept.push_back(pass_.texts.at(column));
+    data.weights = pass_.weights;
+    remove_rows(data.weights, data.left_out);
+    for (auto& [column, category] : pass_.categories) {
+      remove_rows(category.codes, data.left_out);
+      if (plan_.columns[column].role != Role::truth) {
+        data.categories.push_back(std::move(category));
+      } else if (!category.levels.empty()) {
+        data.truth = std::move(category);
+      }
+    }
+  }
+
+  const ReadOptions& options_;
+  const Schema* schema_;
+  Threads threads_;
+  MemoryBudget budget_;
+  Source source_;
+  ReadPlan plan_;
+  Pass pass_;
+  std::optional<MappedMatrix> mapped_;
+};
+
+}  // namespace
+
+Dataset read_dataset(const ReadOptions& options) {
+  return Reader{options, nullptr}.finish();
+}
+
+Dataset read_dataset(const ReadOptions& options, const Schema& schema) {
+  return Reader{options, &schema}.finish();
+}
+
+Matrix read_centers(const std::string& path, const std::vector<std::string>& features) {
+  Schema schema{.named = false};
+  for (const std::string& name : features) schema.columns.push_back({.name = name});
+  const Dataset data =
+      read_dataset({.paths = {path}, .missing = Missing::error, .dtype = DType::float64}, schema);
+  Matrix centers{DType::float64, data.matrix.rows, data.matrix.cols};
+  for (std::int64_t row = 0; row < centers.rows(); ++row) {
+    for (std::int64_t col = 0; col < centers.cols(); ++col) {
+      centers.set(row, col, data.matrix(row, col));
+    }
+  }
+  return centers;
+}
+
+Inspection inspect_dataset(const ReadOptions& options) {
+  Reader reader{options, nullptr};
+  Inspection result = reader.describe();
+  try {
+    result.notes = reader.finish().notes;
+  } catch (const DataError& error) {
+    result.warnings.emplace_back(error.what());
+  }
+  return result;
+}
+
+}  // namespace covey

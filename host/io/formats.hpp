@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "host/io/input_file.hpp"
+#include "host/io/read_options.hpp"
+#include "host/io/table.hpp"
+#include "kernels/threads.hpp"
+
+// One function opens each format.
+
+namespace covey {
+
+std::unique_ptr<Table> open_delimited(const InputFile& file, const ReadOptions& options,
+                                      const Threads& threads);
+
+/// Whether the first line that is no comment starts with @relation.
+bool is_arff(const InputFile& file);
+std::unique_ptr<Table> open_arff(const InputFile& file, const Threads& threads);
+
+/// Null unless the file is a .npy file, or `extension` (".fvecs") names another array format.
+std::unique_ptr<Table> open_array(const InputFile& file, std::string_view extension);
+
+}  // namespace covey
