@@ -29,18 +29,11 @@ set_source_files_properties(model/matrix_instructions.cpp model/tensor_arithmeti
 # all the kernels of one program must be traced, or none.
 function(covey_add_emulated_library name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "TRACED" "" "SOURCES")
-  add_library(${name} STATIC)
-  foreach(source IN LISTS ARG_SOURCES)
-    cmake_path(ABSOLUTE_PATH source NORMALIZE)
-    if(source MATCHES "\\.cu$")
-      # A source's language is set for a whole directory, where nvcc may need the same file.
-      cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
-      set(source ${PROJECT_BINARY_DIR}/emulated/${relative}.cpp)
-      file(CONFIGURE OUTPUT ${source} CONTENT
-        "#include <cuda_runtime.h>\n#include \"${relative}\"  // NOLINT(bugprone-suspicious-include)\n")
-    endif()
-    target_sources(${name} PRIVATE ${source})
-  endforeach()
+  add_library(${name} STATIC ${ARG_SOURCES})
+  # This holds for the whole calling directory, so targets for nvcc belong in another.
+  list(FILTER ARG_SOURCES INCLUDE REGEX "\\.cu$")
+  set_source_files_properties(${ARG_SOURCES} PROPERTIES
+    LANGUAGE CXX COMPILE_OPTIONS "-include;cuda_runtime.h")
   # First in the path, so that the harness's headers hide the product's of the same name.
   target_include_directories(${name} BEFORE PRIVATE ${PROJECT_SOURCE_DIR}/tests/simt/include)
   target_link_libraries(${name} PUBLIC covey_simt)
@@ -57,6 +50,21 @@ function(covey_add_emulated_library name)
   endif()
 endfunction()
 
+add_subdirectory(probe)
+
+covey_add_emulated_library(covey_simt_readings SOURCES probe/readings.cu probe/replay.cpp)
+target_link_libraries(covey_simt_readings PUBLIC covey_probe_parts)
+add_executable(covey_probe_emulated $<TARGET_OBJECTS:covey_probe_main>)
+add_executable(covey_probe_replay probe/replay_main.cpp)
+target_link_libraries(covey_probe_emulated PRIVATE covey_simt_readings)
+target_link_libraries(covey_probe_replay PRIVATE covey_simt_readings)
+
+file(GLOB records CONFIGURE_DEPENDS probe/records/*.txt)
+foreach(record IN LISTS records)
+  cmake_path(GET record STEM card)
+  add_test(NAME covey_probe_${card} COMMAND covey_probe_replay ${record})
+endforeach()
+
 # The harness's own tests.
 add_library(covey_simt_planted_test OBJECT checks/planted_test.cpp)
 target_link_libraries(covey_simt_planted_test PRIVATE covey_flags GTest::gtest)
@@ -64,11 +72,13 @@ target_compile_options(covey_simt_planted_test PRIVATE -O0)
 
 covey_add_emulated_library(covey_simt_kernels SOURCES kernels/planted.cu kernels/samples.cu)
 covey_add_test(covey_simt_tests
-  SOURCES
-  LIBRARIES covey_simt_planted_test covey_simt_kernels)
+  SOURCES checks/instructions_test.cpp checks/runtime_test.cpp
+  LIBRARIES covey_simt_planted_test covey_simt_kernels covey_simt_readings)
 
 covey_add_emulated_library(covey_simt_kernels_traced TRACED
   SOURCES kernels/planted.cu kernels/samples.cu)
 covey_add_test(covey_simt_traced_tests
   SOURCES checks/traffic_test.cpp
   LIBRARIES covey_simt_planted_test covey_simt_kernels_traced)
+set_source_files_properties(checks/instructions_test.cpp checks/runtime_test.cpp
+  checks/traffic_test.cpp PROPERTIES COMPILE_OPTIONS -O0)

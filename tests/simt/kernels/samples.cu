@@ -32,6 +32,10 @@ __global__ void take_turn(int* turn, int* order) {
   order[atomicAdd(turn, 1)] = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
 }
 
+__global__ void add(int* total, int amount) {
+  *total += amount;
+}
+
 __global__ void peek(const int* in, int* out) {
   cp_async_16(shared_memory<int>(), in, sizeof(int));
   *out = *shared_memory<int>();
@@ -72,6 +76,10 @@ std::vector<int> order_of_threads(unsigned blocks, unsigned threads, std::size_t
   const DeviceArray<int> order(std::size_t{blocks} * threads);
   launch(take_turn, blocks, threads, shared_bytes, nullptr, turn.data(), order.data());
   return order.download();
+}
+
+void queue_addition(int* total, int amount, cudaStream_t stream) {
+  launch(add, 1, 1, 0, stream, total, amount);
 }
 
 int peek_at_async_copy() {

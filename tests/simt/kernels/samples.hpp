@@ -1,6 +1,8 @@
 // Right kernels whose traffic, or order of running, is known.
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include <cstddef>
 #include <vector>
 
@@ -19,6 +21,8 @@ void run_staged_matrices(int stride);
 
 /// The threads of the grid, in the order in which they ran.
 std::vector<int> order_of_threads(unsigned blocks, unsigned threads, std::size_t shared_bytes = 0);
+
+void queue_addition(int* total, int amount, cudaStream_t stream);
 
 /// What a thread finds at the destination of its cp.async of a 7 before it waits.
 int peek_at_async_copy();

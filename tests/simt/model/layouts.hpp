@@ -2,12 +2,23 @@
 // mistake. `element` counts a lane's values in operand order, the low half of a register first.
 #pragma once
 
+#include "tests/simt/device/half.hpp"
+
 namespace simt {
 
 struct Cell {
   int row;
   int column;
 };
+
+template <class T, int Rows, int Columns>
+T& at(T (&matrix)[Rows][Columns], Cell cell) {
+  return matrix[cell.row][cell.column];
+}
+
+inline float half_in(const std::uint32_t* registers, int element) {
+  return half_value(static_cast<std::uint16_t>(registers[element / 2] >> 16 * (element % 2)));
+}
 
 /// Of A[16, 16] in mma.m16n8k16.
 constexpr Cell mma_a_cell(int lane, int element) {

@@ -3,7 +3,6 @@
 
 #include <cstring>
 
-#include "tests/simt/device/half.hpp"
 #include "tests/simt/device/instructions.hpp"
 #include "tests/simt/model/block.hpp"
 #include "tests/simt/model/layouts.hpp"
@@ -32,18 +31,13 @@ void require_whole_warp(const char* instruction, unsigned lanes) {
   if (lanes != all_lanes) fail(fmt::format("{} needs all 32 lanes of the warp", instruction));
 }
 
-float element_of(const std::uint32_t* registers, int element) {
-  return half_value(static_cast<std::uint16_t>(registers[element / 2] >> 16 * (element % 2)));
-}
-
 void combine_mma(const LaneOperands& operands, unsigned lanes) {
   require_whole_warp("mma", lanes);
   MmaTile tile;
-  const auto at = [](auto& matrix, Cell cell) -> float& { return matrix[cell.row][cell.column]; };
   for (int lane = 0; lane < warpSize; ++lane) {
     const auto& mine = *static_cast<const MmaOperands*>(operands[lane]);
-    for (int i = 0; i < 8; ++i) at(tile.a, mma_a_cell(lane, i)) = element_of(mine.a, i);
-    for (int i = 0; i < 4; ++i) at(tile.b, mma_b_cell(lane, i)) = element_of(mine.b, i);
+    for (int i = 0; i < 8; ++i) at(tile.a, mma_a_cell(lane, i)) = half_in(mine.a, i);
+    for (int i = 0; i < 4; ++i) at(tile.b, mma_b_cell(lane, i)) = half_in(mine.b, i);
     for (int i = 0; i < 4; ++i) at(tile.c, mma_c_cell(lane, i)) = mine.d[i];
   }
   const std::uint64_t warp =
