@@ -4,6 +4,7 @@ add_library(covey_core STATIC
   api/devices.cpp
   api/fit.cpp
   api/predict.cpp
+  engine/arithmetic.cpp
   engine/checks.cpp
   engine/device_choice.cpp
   engine/engine.cpp

@@ -20,6 +20,9 @@ struct Workload {
   ClusterSums sums;
   /// Whether the rows are read often enough to be worth a screening copy.
   bool many_passes = false;
+  /// The largest batch for SoftAssign, with no sets if there is none, and whether it gets sums.
+  Shape soft_shape{.sets = 0};
+  bool soft_sums = false;
 };
 
 /// One device with one matrix of rows on it. Calls take effect in order, but may return before they
@@ -54,6 +57,7 @@ class Backend {
   virtual void reserve(const Workload& workload) = 0;
 
   virtual void assign(const Assign& call) = 0;
+  virtual void soft_assign(const SoftAssign& call) = 0;
   virtual void measure(const Measure& call) = 0;
   /// Not for use inside an iteration: it may allocate.
   virtual void pairwise(const Pairwise& call) = 0;

@@ -7,6 +7,7 @@
 #include "kernels/steps/cluster_sums.hpp"
 #include "kernels/steps/lloyd_steps.hpp"
 #include "kernels/steps/rows.hpp"
+#include "kernels/steps/soft_rule.hpp"
 
 namespace covey {
 
@@ -38,6 +39,32 @@ struct Measure {
   /// [sets, k], added to: weight x distance, and the number of rows of any weight.
   ExactSum* within = nullptr;
   std::int64_t* sizes = nullptr;
+};
+
+/// The least precision that a call may be worked in.
+struct Arithmetic {
+  /// float32 is only ever given for float32 rows, and centres that are float32 values.
+  DType dtype = DType::float64;
+  /// Powers of two. Values and weights that are multiplied by these neither overflow nor underflow
+  /// in `dtype`, squares and penalties included. Results are in the rows' own units.
+  double value_scale = 1;
+  double weight_scale = 1;
+};
+
+/// Scores every set in one pass, keeping nothing for a row, and may fold the rows into sums.
+/// Back ends agree only to within rounding in `arithmetic`: each distance has a relative error of a
+/// few ulps times sqrt(d), is 0 for a row on a centre, and a membership below 2^-60 may count as 0.
+/// On one kind of device, the same call always gives the same bits, on any number of threads.
+struct SoftAssign {
+  Centers centers;
+  SoftRule rule;
+  Arithmetic arithmetic;
+  /// [sets, k] or null. Under the fuzzy rule, each distance is first multiplied by its centre's.
+  const double* penalties = nullptr;
+  /// [sets] or null. Nothing is written for a set that is not 0 here.
+  const std::uint8_t* idle = nullptr;
+  double* costs = nullptr;  ///< out [sets]
+  SoftSums sums;            ///< out, unless `words` is null
 };
 
 /// Distances from `count` rows to every centre of one set, to a relative error of `tolerance`.

@@ -25,6 +25,7 @@ add_library(covey_suites OBJECT
   host/methods/kmeans_contract_test.cpp
   host/methods/kmeans_degenerate_test.cpp
   kernels/primitives_test.cpp
+  kernels/soft_assign_test.cpp
   kernels/steps_test.cpp
   support/backends.cpp
   support/fits.cpp

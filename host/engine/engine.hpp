@@ -90,6 +90,7 @@ class Engine {
 
   void reserve(const Workload& workload) { backend_->reserve(workload); }
   void assign(const Assign& call) { backend_->assign(call); }
+  void soft_assign(const SoftAssign& call) { backend_->soft_assign(call); }
   void measure(const Measure& call) { backend_->measure(call); }
   void pairwise(const Pairwise& call) { backend_->pairwise(call); }
   void draw(const Draw& call) { backend_->draw(call); }

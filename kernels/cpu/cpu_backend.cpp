@@ -62,6 +62,10 @@ class CpuBackend final : public HostBackend {
 
   void reserve(const Workload& workload) override {
     const Shape& shape = workload.shape;
+    soft_.reset();
+    if (workload.soft_shape.sets > 0) {
+      soft_.emplace(*this, workload.soft_shape, rows().n, threads_.count());
+    }
     if (!frame_) frame_ = choose_frame(rows());
     packer_.reset();
     deltas_.reset();
@@ -94,6 +98,10 @@ class CpuBackend final : public HostBackend {
       call.tallies[i % shape.sets].moved += tallies[i].moved;
       call.tallies[i % shape.sets].gain.add(tallies[i].gain);
     }
+  }
+
+  void soft_assign(const SoftAssign& call) override {
+    soft_->run(call, rows(), kernels_.soft_assign, threads_, scratch_);
   }
 
   void measure(const Measure& call) override {
@@ -261,6 +269,7 @@ class CpuBackend final : public HostBackend {
   std::optional<ScreenRows> screen_rows_;
   std::optional<CenterPacker> packer_;
   std::optional<SumDeltas> deltas_;
+  std::optional<SoftAssigner> soft_;
 };
 
 }  // namespace

@@ -4,17 +4,6 @@ HWY_BEFORE_NAMESPACE();
 namespace covey::cpu::HWY_NAMESPACE {
 namespace {
 
-template <class Tag>
-HWY_INLINE double fold_halves([[maybe_unused]] Tag tag, hn::Vec<Tag> sums) {
-#if HWY_TARGET != HWY_SCALAR
-  if constexpr (hn::MaxLanes(Tag{}) > 1) {
-    const hn::Half<Tag> half;
-    return fold_halves(half, hn::Add(hn::LowerHalf(half, sums), hn::UpperHalf(half, sums)));
-  }
-#endif
-  return hn::GetLane(sums);
-}
-
 /// Distances between points of one length. Loads may run past the end of either point.
 class ExactDistance {
  public:

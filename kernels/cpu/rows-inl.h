@@ -40,6 +40,24 @@ HWY_INLINE std::int64_t list_lanes(IntVec lanes, hn::Mask<Ints> chosen, std::int
   return static_cast<std::int64_t>(hn::CountTrue(Ints{}, chosen));
 }
 
+/// Adds a vector's halves until this many lanes are left.
+template <std::size_t Lanes, class Tag>
+HWY_INLINE auto fold_to([[maybe_unused]] Tag tag, hn::Vec<Tag> sums) {
+  if constexpr (hn::MaxLanes(Tag{}) <= Lanes) {
+    return sums;
+  } else {
+#if HWY_TARGET != HWY_SCALAR
+    const hn::Half<Tag> half;
+    return fold_to<Lanes>(half, hn::Add(hn::LowerHalf(half, sums), hn::UpperHalf(half, sums)));
+#endif
+  }
+}
+
+template <class Tag>
+HWY_INLINE double fold_halves(Tag tag, hn::Vec<Tag> sums) {
+  return hn::GetLane(fold_to<1>(tag, sums));
+}
+
 HWY_INLINE DoubleVec load_doubles(const double* values) {
   return hn::LoadU(Doubles{}, values);
 }
@@ -57,7 +75,9 @@ class RowReader {
       : rows_(task.rows),
         data_(static_cast<const T*>(rows_.data)),
         d_(rows_.d),
-        in_place_(rows_.is_plain() ? rows_.n - ceil_div(overread_bytes, d_ * sizeof(T)) : 0),
+        in_place_(rows_.is_plain() && size_of(rows_.dtype) == sizeof(T)
+                      ? rows_.n - ceil_div(overread_bytes, d_ * sizeof(T))
+                      : 0),
         scratch_(reinterpret_cast<T*>(task.scratch.loaded.data())) {}
 
   /// At most `max_tile_rows` rows.
@@ -66,6 +86,7 @@ class RowReader {
   }
 
   HWY_INLINE void prefetch(std::int64_t row) const {
+    if (size_of(rows_.dtype) != sizeof(T)) return;
     const T* start = data_ + row * rows_.row_stride;
     hwy::Prefetch(start);
     if (rows_.column_stride != 1) return;
@@ -75,9 +96,15 @@ class RowReader {
 
  private:
   HWY_NOINLINE HWY_FLATTEN const T* load(std::int64_t first, std::int64_t count) const {
+    return rows_.dtype == DType::float32 ? load_from<DType::float32>(first, count)
+                                         : load_from<DType::float64>(first, count);
+  }
+
+  template <DType Stored>
+  HWY_INLINE const T* load_from(std::int64_t first, std::int64_t count) const {
     // Constants in a copy let the compiler vectorise Rows::at.
     Rows rows = rows_;
-    rows.dtype = std::is_same_v<T, float> ? DType::float32 : DType::float64;
+    rows.dtype = Stored;
     T* HWY_RESTRICT out = scratch_;
     for (std::int64_t row = first; row < first + count; ++row, out += rows.d) {
       for (std::int64_t f = 0; f < rows.d; ++f) out[f] = static_cast<T>(rows.at(row, f));

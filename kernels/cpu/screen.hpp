@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/buffer.hpp"
+#include "kernels/cpu/task.hpp"
 #include "kernels/memory_budget.hpp"
 #include "kernels/threads.hpp"
 
@@ -14,12 +15,6 @@ namespace covey::cpu {
 inline constexpr double screen_radius = 32000;
 /// Centres that the micro-kernel scores at once.
 inline constexpr int panel_centers = 4;
-/// The most lanes in a vector, and rows in a tile, of any instruction set.
-inline constexpr int max_lanes = 16;
-inline constexpr std::int64_t max_tile_rows = 64;
-
-/// Two int16 features in one word, the unit of the dot-product instructions.
-using FeaturePair = std::int32_t;
 
 /// Where the screen looks: a row x is seen as round((x - origin) * scale). It comes from a sample,
 /// which is safe since it decides only how many rows need a second look.

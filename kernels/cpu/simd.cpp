@@ -9,14 +9,11 @@
 #include <type_traits>
 #include <utility>
 
+#include "kernels/cpu/targets.hpp"
 #include "kernels/host_backend.hpp"
 #include "kernels/steps/mass.hpp"
 
-// Highway includes this file again for each instruction set. Those left out are either too old to
-// be worth their compile time, or have vectors that cannot be kept in arrays.
-#define HWY_WANT_AVX3_DL
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+// Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/simd.cpp"
 #include <hwy/foreach_target.h>
@@ -38,16 +35,6 @@ HWY_BEFORE_NAMESPACE();
 namespace covey::cpu::HWY_NAMESPACE {
 namespace {
 
-template <class OneStep>
-HWY_FLATTEN void run_range(const OneStep& original, std::int64_t begin, std::int64_t end) {
-  const OneStep step = original;  // a copy, which the step's own stores cannot alias
-  for (std::int64_t i = begin; i < end; ++i) step(i);
-}
-
-void run_step(const Step& step, std::int64_t begin, std::int64_t end) {
-  std::visit([&](const auto& chosen) { run_range(chosen, begin, end); }, step);
-}
-
 /// Calls the kernel that is written for the rows' type.
 template <auto ForFloat, auto ForDouble, class... Args>
 auto by_type(const Task& task, Args... args) {
@@ -67,7 +54,6 @@ Kernels kernels() {
       .total_mass = total_mass,
       .try_candidates = by_type<try_candidates<float>, try_candidates<double>>,
       .adopt_candidate = by_type<adopt_candidate<float>, adopt_candidate<double>>,
-      .run_step = run_step,
   };
 }
 
@@ -83,9 +69,9 @@ const std::vector<Kernels>& available_kernels() {
     HWY_EXPORT(kernels);
     std::vector<Kernels> found;
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-      hwy::ChosenTarget chosen;
-      chosen.Update(target);
-      found.push_back(HWY_DISPATCH_TABLE(kernels)[chosen.GetIndex()]());
+      found.push_back(HWY_DISPATCH_TABLE(kernels)[dispatch_index(target)]());
+      found.back().soft_assign = soft_kernel(target);
+      found.back().run_step = step_kernel(target);
     }
     return found;
   }();

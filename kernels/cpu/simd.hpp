@@ -6,31 +6,12 @@
 #include <vector>
 
 #include "kernels/cpu/screen.hpp"
+#include "kernels/cpu/soft_assigner.hpp"
 #include "kernels/cpu/sum_deltas.hpp"
+#include "kernels/cpu/task.hpp"
 #include "kernels/primitives.hpp"
 
 namespace covey::cpu {
-
-/// One worker's memory, for a range of rows.
-struct Scratch {
-  Buffer<double> loaded;         ///< a tile of rows, in the rows' type
-  Buffer<double> widened;        ///< a vector of rows, as [feature][lane]
-  Buffer<std::int16_t> rounded;  ///< a tile of rows, flat
-  Buffer<FeaturePair> open_tile;
-  /// One element for each row of the range.
-  Buffer<std::int32_t> labels;
-  Buffer<std::int32_t> limits;
-  Buffer<std::int32_t> listed;
-  Buffer<double> distances;
-};
-
-struct Task {
-  const Rows& rows;
-  std::int64_t begin;
-  std::int64_t end;
-  int worker;
-  const Scratch& scratch;
-};
 
 /// The screen's view of a task's rows and of one set.
 struct Screen {
@@ -39,6 +20,8 @@ struct Screen {
   const PackedSet& centers;
   std::int64_t set;
 };
+
+using StepKernel = void (*)(const Step&, std::int64_t begin, std::int64_t end);
 
 struct Kernels {
   const char* instructions;
@@ -59,8 +42,13 @@ struct Kernels {
   /// Adds to gains[candidate].
   void (*try_candidates)(const Task&, const Screen&, const TryCandidates&, std::int64_t* gains);
   void (*adopt_candidate)(const Task&, const AdoptCandidate&, std::int64_t set);
-  void (*run_step)(const Step&, std::int64_t begin, std::int64_t end);
+  SoftKernel soft_assign = nullptr;
+  StepKernel run_step = nullptr;
 };
+
+/// These are compiled in files of their own. `target` is one of Highway's.
+SoftKernel soft_kernel(std::int64_t target);
+StepKernel step_kernel(std::int64_t target);
 
 /// Those that this processor can run, widest first.
 const std::vector<Kernels>& available_kernels();

@@ -45,6 +45,24 @@ class ReferenceBackend final : public HostBackend {
     }
   }
 
+  void soft_assign(const SoftAssign& call) override {
+    const Shape& shape = call.centers.shape;
+    for (std::int64_t set = 0; set < shape.sets; ++set) {
+      if (call.idle != nullptr && call.idle[set] != 0) continue;
+      call.costs[set] = 0;
+      if (call.sums.words != nullptr) {
+        std::fill_n(call.sums.record(set * shape.k), shape.k * call.sums.record_words(), 0);
+      }
+      for (std::int64_t row = 0; row < rows().n; ++row) {
+        if (call.rule.kind == SoftKind::fuzzy) {
+          share_among_centers(call, set, row);
+        } else {
+          give_to_nearest(call, set, row);
+        }
+      }
+    }
+  }
+
   void measure(const Measure& call) override {
     const Shape& shape = call.centers.shape;
     for (std::int64_t set = 0; set < shape.sets; ++set) {
@@ -141,6 +159,58 @@ class ReferenceBackend final : public HostBackend {
       }
     }
     return nearest;
+  }
+
+  struct Terms {
+    double pull = 0;
+    double share = 0;
+    double cost = 0;
+    double resting = 0;
+  };
+
+  void add_terms(const SoftAssign& call, std::int64_t set, std::int64_t center, std::int64_t row,
+                 const Terms& terms) const {
+    const double weight = rows().weight(row);
+    call.costs[set] += weight * terms.cost;
+    if (call.sums.words == nullptr) return;
+    double* record = call.sums.record(set * call.centers.shape.k + center);
+    record[SoftSums::pull] += weight * terms.pull;
+    record[SoftSums::share] += weight * terms.share;
+    record[SoftSums::cost] += weight * terms.cost;
+    record[SoftSums::resting] += weight * terms.resting;
+    for (std::int64_t f = 0; f < rows().d; ++f) {
+      record[SoftSums::values + f] += weight * terms.pull * rows().at(row, f);
+    }
+  }
+
+  void give_to_nearest(const SoftAssign& call, std::int64_t set, std::int64_t row) const {
+    const std::int32_t nearest = nearest_center(row, call.centers, set);
+    Terms terms{.pull = 1, .share = 1, .cost = distance(row, call.centers.at(set, nearest))};
+    if (call.rule.kind == SoftKind::distance) {
+      terms.cost = std::sqrt(terms.cost);
+      terms.pull = terms.cost > 0 ? 1 / terms.cost : 0;
+      terms.resting = terms.cost > 0 ? 0 : 1;
+    }
+    add_terms(call, set, nearest, row, terms);
+  }
+
+  void share_among_centers(const SoftAssign& call, std::int64_t set, std::int64_t row) const {
+    const std::int64_t k = call.centers.shape.k;
+    std::vector<double> costs(k);
+    for (std::int64_t c = 0; c < k; ++c) {
+      costs[c] = distance(row, call.centers.at(set, c));
+      if (call.penalties != nullptr) costs[c] *= call.penalties[set * k + c];
+    }
+    const double least = std::ranges::min(costs);
+    double total = 0;
+    for (const double cost : costs) total += call.rule.closeness(cost, least);
+    for (std::int64_t c = 0; c < k; ++c) {
+      const double membership = call.rule.closeness(costs[c], least) / total;
+      add_terms(call, set, c, row,
+                {.pull = std::pow(membership, call.rule.m_center),
+                 .share = membership,
+                 .cost = std::pow(membership, call.rule.m_objective) * costs[c]});
+    }
   }
 
   void move_row(const Assign& call, std::int64_t set, std::int64_t row, std::int32_t from,

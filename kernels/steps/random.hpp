@@ -15,7 +15,7 @@ enum class Purpose : std::uint8_t { kmeans_plus_plus = 1, forgy = 2, generate = 
 /// no result depends on threads or device.
 struct Random {
   std::uint64_t seed = 0;
-  Purpose purpose{};
+  Purpose purpose = Purpose::generate;
 
   /// `set` may use 24 bits and `round` 32.
   COVEY_HD std::uint64_t bits(std::int64_t set, std::int64_t round, std::int64_t index) const {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "host/engine/engine.hpp"
+
+namespace covey {
+
+/// The fastest arithmetic in which SoftAssign is safe for these rows, under this rule with k
+/// centres that are float32 values within the rows' own range.
+Arithmetic fast_arithmetic(const Engine& engine, const SoftRule& rule, std::int64_t k);
+
+}  // namespace covey
