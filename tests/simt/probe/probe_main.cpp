@@ -1,12 +1,18 @@
-// covey_probe: prints the record of a GPU.
+// covey_probe RECORD: writes what this machine's GPU answers.
 #include <exception>
+#include <fstream>
 #include <iostream>
+#include <stdexcept>
 
 #include "tests/simt/probe/readings.hpp"
 
-int main() try {
-  simt::write_record(std::cout, simt::take_readings());
-  return std::cout.flush() ? 0 : 1;
+int main(int count, char** words) try {
+  if (count != 2) throw std::runtime_error{"usage: covey_probe RECORD"};
+  const simt::Readings readings = simt::take_readings();
+  std::ofstream record{words[1]};
+  simt::write_record(record, readings);
+  if (!record.flush()) throw std::runtime_error{std::string{"cannot write "} + words[1]};
+  return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;
