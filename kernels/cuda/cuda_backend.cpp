@@ -1,0 +1,137 @@
+#include "kernels/cuda/cuda_backend.hpp"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "kernels/cuda/draw.hpp"
+#include "kernels/cuda/measure.hpp"
+#include "kernels/cuda/pairwise.hpp"
+#include "kernels/cuda/path_checks.hpp"
+#include "kernels/cuda/run_steps.hpp"
+#include "kernels/cuda/screen_choice.hpp"
+#include "kernels/cuda/tensor_screen.hpp"
+
+namespace covey {
+namespace cuda {
+namespace {
+
+/// The rows on the card, and what each primitive keeps for them.
+struct Bound {
+  Bound(Device& device, const Rows& host)
+      : rows(device, host),
+        float_screen(device, rows),
+        drawer(device, rows.plain()),
+        distances(device, rows) {}
+
+  ResidentRows rows;
+  FloatScreen float_screen;
+  std::optional<TensorScreen> tensor_screen;
+  RowDrawer drawer;
+  DistanceMatrix distances;
+};
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend(const BackendOptions& options, Screen screen) : device_(options), screen_(screen) {}
+
+  std::string name() const override { return "cuda"; }
+  bool is_host() const override { return false; }
+  std::vector<std::string> warnings() const override { return warnings_; }
+
+  std::shared_ptr<void> allocate(std::int64_t bytes) override { return device().allocate(bytes); }
+  void fill(void* target, std::uint8_t byte, std::int64_t bytes) override {
+    device().fill(target, byte, bytes);
+  }
+  void upload(void* target, const void* source, std::int64_t bytes) override {
+    device().upload(target, source, bytes);
+  }
+  void download(void* target, const void* source, std::int64_t bytes) override {
+    device().download(target, source, bytes);
+  }
+
+  Rows bind(const Rows& rows) override {
+    bound_ = std::make_unique<Bound>(device(), rows);
+    return bound_->rows.for_steps();
+  }
+
+  Magnitudes survey() override { return bound().rows.survey(); }
+
+  void reserve(const Workload& workload) override {
+    Bound& state = bound();
+    const Shape& shape = workload.shape;
+    state.tensor_screen.reset();
+    state.rows.frame();
+    state.float_screen.reserve({shape.sets, std::max(shape.k, workload.candidates), shape.d});
+    if (workload.candidates > 0) state.drawer.reserve(shape.sets);
+    if (takes_tensor_screen(workload)) {
+      state.tensor_screen.emplace(device_, state.rows, state.float_screen, shape);
+    }
+  }
+
+  void assign(const Assign& call) override {
+    Bound& state = bound();
+    if (state.tensor_screen && state.tensor_screen->serves(call.centers.shape)) {
+      state.tensor_screen->assign(call);
+    } else {
+      state.float_screen.assign(call);
+    }
+  }
+
+  void measure(const Measure& call) override { cuda::measure(device_, bound().rows, call); }
+  void pairwise(const Pairwise& call) override { bound().distances.compute(call); }
+  void draw(const Draw& call) override { bound().drawer.draw(call); }
+  void try_candidates(const TryCandidates& call) override {
+    bound().float_screen.try_candidates(call);
+  }
+  void adopt_candidate(const AdoptCandidate& call) override {
+    cuda::adopt_candidate(device_, bound().rows.plain(), call);
+  }
+  void for_each(std::span<const Step> steps) override { run_steps(device(), steps); }
+
+ private:
+  /// Every call selects the card, since the caller may use others from the same thread.
+  Device& device() {
+    device_.select();
+    return device_;
+  }
+  Bound& bound() {
+    device_.select();
+    return *bound_;
+  }
+
+  bool takes_tensor_screen(const Workload& workload) {
+    const std::int64_t n = bound_->rows.plain().n;
+    if (screen_ == Screen::float32 || n == 0) return false;
+    if (!TensorScreen::is_possible(device_, workload.shape)) return false;
+    if (screen_ == Screen::tensor) return true;
+    if (!TensorScreen::is_worthwhile(device_, n, workload)) return false;
+    const PathCheck check = check_tensor_path_once(device_.index(), workload.shape.d);
+    if (check.passed) return true;
+    screen_ = Screen::float32;
+    warnings_.push_back(
+        fmt::format("the GPU's tensor cores failed their check ({}), so the slower float32 kernels "
+                    "were used; run `covey devices --check`",
+                    check.detail));
+    return false;
+  }
+
+  Device device_;
+  Screen screen_;
+  std::unique_ptr<Bound> bound_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(const BackendOptions& options, Screen screen) {
+  return std::make_unique<CudaBackend>(options, screen);
+}
+
+}  // namespace cuda
+
+std::unique_ptr<Backend> make_cuda_backend(const BackendOptions& options) {
+  return cuda::make_backend(options, cuda::Screen::automatic);
+}
+
+}  // namespace covey

@@ -1,0 +1,153 @@
+#include "kernels/cuda/device.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <string>
+
+#include "kernels/cuda/cuda_backend.hpp"
+
+namespace covey {
+namespace cuda {
+namespace {
+
+int attribute(cudaDeviceAttr which, int index) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, index), "reading the GPU's properties");
+  return value;
+}
+
+int capability_of(int index) {
+  return 10 * attribute(cudaDevAttrComputeCapabilityMajor, index) +
+         attribute(cudaDevAttrComputeCapabilityMinor, index);
+}
+
+std::int64_t free_bytes(int index) {
+  refuse_forked_child();
+  check(cudaSetDevice(index), "opening the GPU");
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "reading the GPU's free memory");
+  return static_cast<std::int64_t>(free);
+}
+
+std::string why_no_device(cudaError_t status) {
+  if (status == cudaSuccess || status == cudaErrorNoDevice) return "no NVIDIA GPU is visible";
+  if (status != cudaErrorInsufficientDriver) {
+    return fmt::format("the NVIDIA driver did not start: {}", cudaGetErrorString(status));
+  }
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) return "no NVIDIA driver is installed";
+  return fmt::format("the NVIDIA driver supports CUDA {}.{}, but this build needs CUDA {}",
+                     driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+}
+
+/// Empty if it is usable. Every build holds PTX, which serves all newer cards.
+std::string why_unusable(const Gpu& gpu) {
+  constexpr int oldest_supported = 75;
+  const std::string card = fmt::format("{} has compute capability {}.{}", gpu.name,
+                                       gpu.compute_capability / 10, gpu.compute_capability % 10);
+  if (gpu.compute_capability < oldest_supported) return card + ", but 7.5 or more is needed";
+  if (gpu.compute_capability < COVEY_OLDEST_ARCHITECTURE) {
+    return card + ", which this build has no code for (build with COVEY_ALL_ARCHITECTURES=ON)";
+  }
+  return {};
+}
+
+Gpu describe(int index) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, index), "reading the GPU's properties");
+  return {.index = index,
+          .name = properties.name,
+          .compute_capability = 10 * properties.major + properties.minor,
+          .multiprocessors = properties.multiProcessorCount,
+          .memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem)};
+}
+
+GpuSearch search_gpus() {
+  // Asking the driver anything starts it, so from here on a fork is too late.
+  refuse_forked_child();
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  cudaGetLastError();
+  if (status != cudaSuccess || count == 0) return {.why_none = why_no_device(status)};
+  GpuSearch search;
+  for (int index = 0; index < count; ++index) {
+    const Gpu gpu = describe(index);
+    const std::string reason = why_unusable(gpu);
+    if (reason.empty()) search.usable.push_back(gpu);
+    search.why_none += (index == 0 ? "" : "; ") + reason;
+  }
+  if (!search.usable.empty()) search.why_none.clear();
+  return search;
+}
+
+}  // namespace
+
+void refuse_forked_child() {
+  static const pid_t first_user = getpid();
+  if (getpid() == first_user) return;
+  throw ResourceError{{
+      .place = "GPU",
+      .cause = "this process was forked from one that had used CUDA, which does not survive a fork "
+               "(the \"spawn\" start method avoids that)",
+      .remedy = "start worker processes with \"spawn\", or use the device \"cpu\" in them",
+  }};
+}
+
+Device::Device(const BackendOptions& options)
+    : index_(options.gpu_index),
+      budget_("GPU memory", options.memory_limit, free_bytes(index_)),
+      capability_(capability_of(index_)),
+      multiprocessors_(attribute(cudaDevAttrMultiProcessorCount, index_)),
+      max_shared_bytes_(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, index_)) {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  stream_.reset(stream, cudaStreamDestroy);
+}
+
+void Device::select() const {
+  check(cudaSetDevice(index_), "opening the GPU");
+}
+
+std::shared_ptr<void> Device::allocate(std::int64_t bytes) {
+  return budget_.track(bytes, [](std::int64_t size) {
+    void* memory = nullptr;
+    const cudaError_t status = cudaMalloc(&memory, std::max<std::int64_t>(size, 1));
+    if (status != cudaSuccess) check(status, ("allocating " + format_bytes(size)).c_str());
+    // cudaFree waits for queued work, so memory can be dropped while kernels still use it.
+    return std::shared_ptr<void>{memory, cudaFree};
+  });
+}
+
+void Device::fill(void* target, std::uint8_t byte, std::int64_t bytes) const {
+  if (bytes > 0) check(cudaMemsetAsync(target, byte, bytes, stream()), "filling memory");
+}
+
+void Device::upload(void* target, const void* source, std::int64_t bytes) const {
+  if (bytes == 0) return;
+  check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyHostToDevice, stream()),
+        "copying to the GPU");
+  // If the caller's array is pinned, the copy has not read it yet.
+  check(cudaStreamSynchronize(stream()), "copying to the GPU");
+}
+
+void Device::download(void* target, const void* source, std::int64_t bytes) const {
+  if (bytes == 0) return;
+  check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToHost, stream()),
+        "copying from the GPU");
+  check(cudaStreamSynchronize(stream()), "running kernels");
+}
+
+}  // namespace cuda
+
+GpuSearch find_gpus() {
+  try {
+    return cuda::search_gpus();
+  } catch (const ResourceError& error) {
+    return {.why_none = error.problem().cause};
+  }
+}
+
+}  // namespace covey

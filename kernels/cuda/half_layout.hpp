@@ -1,0 +1,70 @@
+// How the tensor-core screen holds rows and centres in float16.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+
+#include "kernels/steps/portable.hpp"
+
+namespace covey::cuda {
+
+/// A step is the features of one matrix instruction, and a piece the centres of one `ldmatrix`.
+inline constexpr int step_features = 16;
+inline constexpr int piece_centers = 16;
+/// Each set is filled up to a multiple of this with centres that no row can choose.
+inline constexpr int panel_centers = 128;
+
+/// Up to this many steps, a warp keeps its rows in registers.
+inline constexpr int max_resident_steps = 16;
+/// Beyond, they pass through shared memory this many steps at a time.
+inline constexpr int streamed_steps = 2;
+/// Past these the bound says too little, and a centre's number no longer fits beside a lane's.
+inline constexpr std::int64_t max_half_features = 8192;
+inline constexpr std::int64_t max_half_centers = 1 << 24;
+
+/// The steps that hold `d` features: a number that some kernel is built for.
+constexpr int half_steps(std::int64_t d) {
+  const auto needed = static_cast<int>(ceil_div(d, step_features));
+  if (needed > max_resident_steps) return static_cast<int>(round_up(needed, streamed_steps));
+  int steps = 1;
+  while (steps < needed) steps *= 2;
+  return steps;
+}
+
+/// Upper bounds, in the screen's coordinates.
+struct alignas(8) Norms {
+  float length;
+  /// Of what rounding to float16 changed.
+  float residual;
+};
+
+/// Vectors of this length or more are never screened, and such values are stored as zero.
+inline constexpr float max_half_length = 0x1p15F;
+/// Smaller values are stored as zero, since PTX leaves the handling of subnormals open.
+inline constexpr float least_half = 0x1p-14F;
+
+/// Row-major and filled up with zeros. Lane t of a quad reads a step's features 4 t to 4 t + 3.
+struct HalfRows {
+  static constexpr int quads_per_step = 4;
+
+  uint2* quads = nullptr;
+  Norms* norms = nullptr;
+  int steps = 0;
+
+  COVEY_HD uint2* row(std::int64_t index) const { return quads + index * steps * quads_per_step; }
+};
+
+/// Negated, and laid out as [set][piece][step][32 x 16 bytes], which lane l of a warp hands to
+/// `ldmatrix` at 16 l. Features are ordered to meet those of HalfRows.
+struct HalfCenters {
+  uint4* values = nullptr;
+  /// [sets, padded_k] each. A bias is half the squared length.
+  float* biases = nullptr;
+  float* lengths = nullptr;
+  /// [sets]: the largest of each.
+  Norms* largest = nullptr;
+  int padded_k = 0;
+};
+
+}  // namespace covey::cuda

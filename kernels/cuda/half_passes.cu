@@ -1,0 +1,275 @@
+#include "kernels/cuda/half_passes.hpp"
+
+#include <cmath>
+
+#include "kernels/cuda/half_products.cuh"
+#include "kernels/cuda/row_mover.cuh"
+
+namespace covey::cuda {
+namespace {
+
+/// How far above the least score that of the nearest centre can lie; infinite if the row is out of
+/// float16's reach. `chosen_length` is that of the centre with the least score. See docs/gpu.md.
+__device__ __forceinline__ float score_margin(Norms row, float chosen_length, Norms largest,
+                                              int steps) {
+  constexpr float widen = 1 + 0x1p-8F;
+  const auto features = static_cast<float>(steps * step_features);
+  // A centre farther out than this cannot be nearer than the chosen one.
+  const float reach = fminf(largest.length, fmaf(2, row.length, chosen_length) * widen);
+  if (!(fmaxf(reach, row.length) < max_half_length)) return HUGE_VALF;
+  const float residual = fminf(
+      largest.residual, fmaf(reach, 0x1p-11F * widen, sqrtf(features) * (least_half * widen)));
+  const float rounded_row = row.length + row.residual;
+  const float inputs = fmaf(rounded_row, residual, row.residual * reach);
+  const float terms = fmaf(rounded_row, reach + residual, reach * reach / 2);
+  const float span = row.length + reach;
+  const float error = fmaf(terms, (features + 32) * 0x1p-22F, inputs) + span * span * 0x1p-40F;
+  return fmaf(error, 2 * widen, 0x1p-30F);
+}
+
+struct Ranking {
+  float best = HUGE_VALF;
+  float second = HUGE_VALF;
+  /// A group while scores are offered, and then the best centre.
+  int where = 0;
+
+  __device__ __forceinline__ void offer(float score) {
+    second = fminf(second, fmaxf(best, score));
+    best = fminf(best, score);
+  }
+
+  /// Gives this lane the ranking of `low` or of `high` over itself and the lane `apart` from it.
+  __device__ static __forceinline__ Ranking exchange(Ranking low, Ranking high, int apart) {
+    const bool keeps_high = (lane_in_warp() & apart) != 0;
+    Ranking kept = keeps_high ? high : low;
+    const Ranking given = keeps_high ? low : high;
+    const float best = __shfl_xor_sync(whole_warp, given.best, apart);
+    const int where = __shfl_xor_sync(whole_warp, given.where, apart);
+    if (best < kept.best) kept.where = where;
+    kept.offer(best);
+    kept.second = fminf(kept.second, __shfl_xor_sync(whole_warp, given.second, apart));
+    return kept;
+  }
+};
+
+/// Keeps each row's two least scores, with the place in the group in their lowest bits.
+class TwoLeast {
+ public:
+  __device__ __forceinline__ void offer(const Scores& scores, int piece) {
+#pragma unroll
+    for (int slot = 0; slot < row_slots; ++slot) {
+      if (piece == 0) before_[slot] = slots_[slot].best;
+#pragma unroll
+      for (int c = 0; c < center_slots; ++c) {
+        const unsigned bits = __float_as_uint(scores.at(slot, c));
+        slots_[slot].offer(
+            __uint_as_float(with_low_bits(bits, place_bits_, piece * center_slots + c)));
+      }
+    }
+  }
+
+  __device__ __forceinline__ void close_group(int group) {
+#pragma unroll
+    for (int slot = 0; slot < row_slots; ++slot) {
+      Ranking& ranking = slots_[slot];
+      if (__float_as_uint(ranking.best) != __float_as_uint(before_[slot])) ranking.where = group;
+    }
+  }
+
+  /// Of the row that this lane owns. The whole warp calls it.
+  __device__ __forceinline__ Ranking finish() {
+#pragma unroll
+    for (Ranking& ranking : slots_) {
+      ranking.where =
+          center_at(ranking.where, static_cast<int>(__float_as_uint(ranking.best) & place_bits_));
+    }
+    const Ranking low = Ranking::exchange(slots_[0], slots_[1], 1);
+    return Ranking::exchange(low, Ranking::exchange(slots_[2], slots_[3], 1), 2);
+  }
+
+ private:
+  unsigned place_bits_ = in_register(group_pieces * center_slots - 1);
+  Ranking slots_[row_slots];
+  float before_[row_slots] = {};
+};
+
+/// Measures exactly each centre that scores within its row's limit.
+class Refiner {
+ public:
+  static constexpr int queue_items = 2 * warp_size;
+
+  /// The whole warp makes one.
+  __device__ Refiner(const HalfPasses& passes, std::int64_t set, OpenRow open, int* queue)
+      : rows_(passes.rows),
+        centers_(passes.call.centers.at(set, 0)),
+        open_(open),
+        // Past this many, screening all centres in float32 is the cheaper way.
+        allowance_(8 + static_cast<int>(passes.call.centers.shape.k) / 16),
+        pairs_(queue) {
+    share_limits();
+  }
+
+  __device__ __forceinline__ void offer(const Scores& scores, int piece) {
+#pragma unroll
+    for (int slot = 0; slot < row_slots; ++slot) {
+#pragma unroll
+      for (int c = 0; c < center_slots; ++c) {
+        const int bit = (piece * center_slots + c) * row_slots + slot;
+        if (scores.at(slot, c) <= limits_[slot]) within_ |= std::uint64_t{1} << bit;
+      }
+    }
+  }
+
+  __device__ __forceinline__ void close_group(int group) {
+    for (; __any_sync(whole_warp, within_ != 0); within_ &= within_ - 1) {
+      const int bit = larger(__ffsll(static_cast<long long>(within_)) - 1, 0);
+      pairs_.push(within_ != 0,
+                  center_at(group, bit / row_slots) * warp_size + owner_of_slot(bit % row_slots));
+      measure_pairs(false);
+    }
+    share_limits();
+  }
+
+  /// The label of the row that this lane owns, or `no_label`. The whole warp calls it.
+  __device__ __forceinline__ int finish() {
+    measure_pairs(true);
+    return allowance_ >= 0 && open_.limit < HUGE_VALF ? nearest_.center : no_label;
+  }
+
+ private:
+  __device__ __forceinline__ void share_limits() {
+    const float own = allowance_ >= 0 && open_.limit < HUGE_VALF ? open_.limit : -HUGE_VALF;
+#pragma unroll
+    for (int slot = 0; slot < row_slots; ++slot) {
+      limits_[slot] = __shfl_sync(whole_warp, own, owner_of_slot(slot));
+    }
+  }
+
+  __device__ __forceinline__ void measure_pairs(bool to_the_end) {
+    // A queue's idle lanes repeat its last pair, which changes no label.
+    pairs_.drain<distance_lanes>(to_the_end, [&](bool /*active*/, int pair) {
+      const int row = __shfl_sync(whole_warp, open_.row, pair % warp_size);
+      const double distance = exact_distance<distance_lanes>(
+          rows_[row], centers_ + std::int64_t{pair / warp_size} * rows_.d, rows_.d);
+#pragma unroll
+      for (int lane = 0; lane < warp_size; lane += distance_lanes) {
+        const int measured = __shfl_sync(whole_warp, pair, lane);
+        const double result = __shfl_sync(whole_warp, distance, lane);
+        if (measured % warp_size != lane_in_warp()) continue;
+        nearest_.offer(result, measured / warp_size);
+        --allowance_;
+      }
+    });
+  }
+
+  const PlainRows& rows_;
+  const double* centers_;
+  OpenRow open_;
+  int allowance_;
+  /// centre x 32 + the lane that owns the row.
+  WarpQueue<int> pairs_;
+  float limits_[row_slots];
+  std::uint64_t within_ = 0;
+  Nearest nearest_;
+};
+
+__device__ __forceinline__ Operands operands_of(const HalfPasses& passes, std::int64_t set,
+                                                int row) {
+  const HalfCenters& centers = passes.half_centers;
+  const std::int64_t first = set * centers.padded_k;
+  return {.rows = passes.half_rows,
+          .row = row,
+          .centers = centers.values + first / piece_centers * passes.half_rows.steps * warp_size,
+          .biases = centers.biases + first,
+          .k = static_cast<int>(passes.call.centers.shape.k)};
+}
+
+// Labels each row whose least score stands alone, and lists the others as open.
+// Work:  a block takes 256 rows and one set; neighbouring blocks share the rows.
+// Exact: a label stands only if the second score is more than `score_margin` above the first.
+// Cost:  reads the float16 rows and 8 bytes a row. Four instructions a score beside the products.
+template <class Product>
+__global__ void __launch_bounds__(product_threads, Product::blocks_per_multiprocessor)
+    half_screen_kernel(const __grid_constant__ HalfPasses passes) {
+  const auto sets = static_cast<unsigned>(passes.call.centers.shape.sets);
+  const std::int64_t set = blockIdx.x % sets;
+  if (is_idle(passes.call, set)) return;
+  const std::int64_t n = passes.rows.n;
+  const int wanted_row = static_cast<int>(blockIdx.x / sets) * product_threads + owned_row();
+  const int row = smaller(wanted_row, static_cast<int>(n - 1));
+  const Norms norms = passes.half_rows.norms[row];
+
+  TwoLeast least;
+  Product::run(operands_of(passes, set, row), shared_memory<uint4>(), least);
+  const Ranking ranking = least.finish();
+
+  const HalfCenters& centers = passes.half_centers;
+  const float limit =
+      ranking.best + score_margin(norms, centers.lengths[set * centers.padded_k + ranking.where],
+                                  centers.largest[set], passes.half_rows.steps);
+  if (wanted_row < n) passes.verdicts[set * n + row] = ranking.where;
+  append(wanted_row < n && ranking.second <= limit, OpenRow{row, limit}, passes.open + set * n,
+         passes.open_counts + set);
+}
+
+// Scores the open rows again, and decides among the centres within each one's limit in float64.
+template <class Product>
+__global__ void __launch_bounds__(product_threads, 1)
+    half_refine_kernel(const __grid_constant__ HalfPasses passes) {
+  const std::int64_t set = blockIdx.y;
+  const std::int64_t first_of_set = set * passes.rows.n;
+  const auto count = static_cast<unsigned>(passes.open_counts[set]);
+  int* queue = reinterpret_cast<int*>(shared_memory<uint4>() + Product::shared_vectors) +
+               warp_in_block() * Refiner::queue_items;
+  for (unsigned first = blockIdx.x * product_threads; first < count;
+       first += gridDim.x * product_threads) {
+    const unsigned index = first + owned_row();
+    OpenRow open = passes.open[first_of_set + smaller(index, count - 1)];
+    if (index >= count) open.limit = HUGE_VALF;
+    Refiner refiner{passes, set, open, queue};
+    Product::run(operands_of(passes, set, open.row), shared_memory<uint4>(), refiner);
+    const int label = refiner.finish();
+    if (index < count) passes.verdicts[first_of_set + open.row] = label;
+    append(index < count && label == no_label, open.row, passes.hard.rows + first_of_set,
+           passes.hard.counts + set);
+    __syncthreads();
+  }
+}
+
+constexpr int queue_bytes = product_threads / warp_size * Refiner::queue_items * sizeof(int);
+
+template <class Product>
+void run_with(const Device& device, const HalfPasses& passes) {
+  constexpr int stage_bytes = Product::shared_vectors * sizeof(uint4);
+  static_assert(Product::shared_vectors <= StreamedProduct::shared_vectors);
+  const std::int64_t sets = passes.call.centers.shape.sets;
+  const std::int64_t tiles = ceil_div(passes.rows.n, product_threads);
+  launch(half_screen_kernel<Product>, static_cast<unsigned>(tiles * sets), product_threads,
+         stage_bytes, device.stream(), passes);
+  const dim3 grid(device.blocks_for(passes.rows.n, product_threads), sets);
+  launch(half_refine_kernel<Product>, grid, product_threads, stage_bytes + queue_bytes,
+         device.stream(), passes);
+}
+
+template <int Steps = 1>
+void run_for_width(const Device& device, const HalfPasses& passes) {
+  if constexpr (Steps > max_resident_steps) {
+    run_with<StreamedProduct>(device, passes);
+  } else if (passes.half_rows.steps == Steps) {
+    run_with<ResidentProduct<Steps>>(device, passes);
+  } else {
+    run_for_width<2 * Steps>(device, passes);
+  }
+}
+
+}  // namespace
+
+int half_pass_shared_bytes() {
+  return StreamedProduct::shared_vectors * sizeof(uint4) + queue_bytes;
+}
+
+void run_half_passes(const Device& device, const HalfPasses& passes) {
+  run_for_width(device, passes);
+}
+
+}  // namespace covey::cuda

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "kernels/cuda/device.hpp"
+#include "kernels/cuda/half_layout.hpp"
+#include "kernels/cuda/plain_rows.hpp"
+#include "kernels/primitives.hpp"
+
+namespace covey::cuda {
+
+/// A row with more than one centre that may be its nearest: those that score `limit` or less.
+struct alignas(8) OpenRow {
+  int row;
+  float limit;
+};
+
+struct HalfPasses {
+  PlainRows rows;
+  HalfRows half_rows;
+  HalfCenters half_centers;
+  /// Only its centres and which sets are idle are read.
+  Assign call;
+  /// Out [sets, n]: the exact label, or `no_label` for the rows in `hard`.
+  std::int32_t* verdicts = nullptr;
+  /// Scratch [sets, n], and [sets] that must be zero.
+  OpenRow* open = nullptr;
+  int* open_counts = nullptr;
+  /// Out: the rows of which float16 tells too little. The counts must be zero.
+  RowList hard;
+};
+
+/// The shared memory that a block needs, whatever the shape.
+int half_pass_shared_bytes();
+
+/// Queues the screen of all rows, and the refinement of those that it leaves open.
+void run_half_passes(const Device& device, const HalfPasses& passes);
+
+}  // namespace covey::cuda

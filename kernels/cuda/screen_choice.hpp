@@ -1,0 +1,20 @@
+// The CUDA back end with its screen chosen by hand, for checks and tests.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "kernels/backend.hpp"
+
+namespace covey::cuda {
+
+enum class Screen : std::uint8_t {
+  automatic,
+  float32,
+  /// Wherever it is possible, and without its check on first use.
+  tensor,
+};
+
+std::unique_ptr<Backend> make_backend(const BackendOptions& options, Screen screen);
+
+}  // namespace covey::cuda
