@@ -9,6 +9,7 @@ add_library(covey_io STATIC
   delimited_splitter.cpp
   features.cpp
   header_finder.cpp
+  images.cpp
   input_file.cpp
   names.cpp
   npy.cpp
@@ -18,4 +19,5 @@ add_library(covey_io STATIC
   text_sample.cpp
   text_table.cpp)
 target_compile_options(covey_io PRIVATE -fopenmp-simd)
-target_link_libraries(covey_io PUBLIC covey_core PRIVATE FastFloat::fast_float ZLIB::ZLIB ${UTF8PROC_LIBRARY})
+target_link_libraries(covey_io PUBLIC covey_core
+  PRIVATE FastFloat::fast_float JPEG::JPEG PNG::PNG ZLIB::ZLIB ${UTF8PROC_LIBRARY})

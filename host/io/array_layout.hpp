@@ -4,6 +4,7 @@
 #include <string>
 
 #include "host/io/input_file.hpp"
+#include "host/io/table.hpp"
 
 namespace covey {
 
@@ -18,6 +19,10 @@ struct ArrayLayout {
   /// Whether each row starts with its length, as an int32.
   bool row_lengths = false;
 };
+
+/// Checks the layout against the file's size. `format` is such as ".npy".
+std::unique_ptr<Table> open_layout(const InputFile& file, const ArrayLayout& layout,
+                                   std::string_view format);
 
 bool is_npy(const InputFile& file);
 

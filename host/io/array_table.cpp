@@ -217,9 +217,14 @@ constexpr std::array<VectorFormat, 7> vector_formats{{
 
 }  // namespace
 
+std::unique_ptr<Table> open_layout(const InputFile& file, const ArrayLayout& layout,
+                                   std::string_view format) {
+  return std::make_unique<ArrayTable>(file, layout, format);
+}
+
 std::unique_ptr<Table> open_array(const InputFile& file, std::string_view extension) {
   if (extension == ".npy" || is_npy(file)) {
-    return std::make_unique<ArrayTable>(file, read_npy_header(file), ".npy");
+    return open_layout(file, read_npy_header(file), ".npy");
   }
   for (const VectorFormat& format : vector_formats) {
     if (format.extension != extension) continue;
@@ -233,7 +238,7 @@ std::unique_ptr<Table> open_array(const InputFile& file, std::string_view extens
                 .rows = first,
                 .cols = load<std::uint32_t>(head.data() + length_bytes)};
     }
-    return std::make_unique<ArrayTable>(file, layout, extension);
+    return open_layout(file, layout, extension);
   }
   return nullptr;
 }

@@ -22,4 +22,7 @@ std::unique_ptr<Table> open_arff(const InputFile& file, const Threads& threads);
 /// Null unless the file is a .npy file, or `extension` (".fvecs") names another array format.
 std::unique_ptr<Table> open_array(const InputFile& file, std::string_view extension);
 
+/// Null unless the file is a PNG or JPEG image.
+std::unique_ptr<Table> open_image(const InputFile& file);
+
 }  // namespace covey

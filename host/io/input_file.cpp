@@ -129,6 +129,13 @@ void InputFile::copy_from(const Descriptor& source) {
   if (status != Z_OK) throw_unreadable(name_, "its gzip data is damaged or cut short");
 }
 
+InputFile InputFile::with_bytes(std::string_view bytes) const {
+  InputFile result = *this;
+  result.start_copy();
+  result.append(bytes.data(), std::ssize(bytes));
+  return result;
+}
+
 InputFile InputFile::decoded(const std::string& encoding) const {
   iconv_t opened = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(opened) == -1) {
@@ -137,8 +144,7 @@ InputFile InputFile::decoded(const std::string& encoding) const {
                        .remedy = "use a name from `iconv --list`, such as windows-1252 or UTF-16"}};
   }
   const std::unique_ptr<void, int (*)(iconv_t)> converter{opened, iconv_close};
-  InputFile result = *this;
-  result.start_copy();
+  InputFile result = with_bytes({});
   std::string converted(piece_bytes, '\0');
   for (std::int64_t offset = 0; offset < size_;) {
     std::string piece = read(offset, piece_bytes);

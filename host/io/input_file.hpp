@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace covey {
@@ -19,6 +20,9 @@ class InputFile {
 
   /// The same file in UTF-8.
   InputFile decoded(const std::string& encoding) const;
+
+  /// Other contents under the same name.
+  InputFile with_bytes(std::string_view bytes) const;
 
   /// The name for messages.
   const std::string& name() const { return name_; }

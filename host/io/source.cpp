@@ -25,6 +25,7 @@ std::unique_ptr<Table> open_table(const std::string& path, const ReadOptions& op
   InputFile file{path};
   const std::string extension = extension_of(path);
   if (auto table = open_array(file, extension)) return table;
+  if (auto table = open_image(file)) return table;
   if (!options.encoding.empty()) file = file.decoded(options.encoding);
   if (extension == ".arff" || is_arff(file)) return open_arff(file, threads);
   return open_delimited(file, options, threads);
