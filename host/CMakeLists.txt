@@ -20,5 +20,7 @@ add_library(covey_core STATIC
 target_link_libraries(covey_core PUBLIC covey_flags covey_kernels)
 
 add_subdirectory(io)
+add_subdirectory(output)
 add_subdirectory(options)
+add_subdirectory(run)
 add_subdirectory(cli)

@@ -13,7 +13,7 @@ add_subdirectory(simt)
 add_subdirectory(kernels/cuda)
 add_subdirectory(host/io)
 add_subdirectory(host/options)
-add_subdirectory(host/cli)
+add_subdirectory(host/output)
 
 # The suites that run on every back end are compiled once and linked twice: with the CUDA kernels on
 # the CPU harness, and with the real ones, for a machine that has a card.

@@ -17,6 +17,7 @@ LAYERS = [
     ["host/api", "host/io"],
     ["host/output"],
     ["host/options"],
+    ["host/run"],
     ["host/cli", "host/python"],
 ]
 HEIGHT = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}

@@ -1,0 +1,1 @@
+covey_add_test(covey_options_tests SOURCES options_test.cpp LIBRARIES covey_options covey_cuda)

@@ -1,0 +1,103 @@
+#include "host/cli/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "host/io/names.hpp"
+#include "host/options/option.hpp"
+#include "host/options/words.hpp"
+#include "kernels/memory_budget.hpp"
+
+namespace covey::cli {
+namespace {
+
+std::string line(std::string_view label, const std::string& text) {
+  return fmt::format("  {:<11}{}\n", label, text);
+}
+
+std::string note_lines(const Words& notes) {
+  std::string text;
+  for (const std::string& note : notes) text += line("note", note);
+  return text;
+}
+
+std::string describe_sizes(const std::vector<std::int64_t>& sizes) {
+  constexpr std::size_t most_listed = 12;
+  if (sizes.size() > most_listed) {
+    return fmt::format("from {} to {} rows", std::ranges::min(sizes), std::ranges::max(sizes));
+  }
+  Words each;
+  for (const std::int64_t size : sizes) each.push_back(std::to_string(size));
+  return join(each, ", ");
+}
+
+std::string describe_ending(const Result& fit) {
+  const char* const how = fit.interrupted ? "interrupted"
+                          : fit.converged ? "converged"
+                                          : "stopped before converging,";
+  return fmt::format("{} after {}{}", how, counted(fit.iterations, "iteration"),
+                     fit.n_init > 1 ? fmt::format(", best of {} restarts", fit.n_init) : "");
+}
+
+}  // namespace
+
+std::string summary(const Report& report) {
+  const std::int64_t left_out = report.rows - report.rows_used;
+  std::string text = fmt::format(
+      "{}: {} of {} in {}{}\n", report.algorithm, counted(report.rows_used, "row"),
+      counted(std::ssize(report.features), "feature"), counted(std::ssize(report.sizes), "cluster"),
+      left_out > 0 ? fmt::format(" ({} left out)", counted(left_out, "row")) : "");
+  if (const auto& fit = report.fit) {
+    text += line("objective", fmt::format("{:.6g} ({})", fit->objective, fit->objective_name));
+    text += line("fit", describe_ending(*fit));
+  }
+  text += line("sizes", describe_sizes(report.sizes));
+  text += line("time", fmt::format("{:.3f} s (read {:.3f}, {} {:.3f} on {})", report.seconds.total,
+                                   report.seconds.read, report.fit ? "fit" : "predict",
+                                   report.seconds.work, report.device));
+  text += note_lines(report.notes);
+  if (!report.advice.empty()) text += line("warning", report.advice);
+  return text + line("output", report.folder) + line("", join(report.files, " "));
+}
+
+std::string summary(const Generated& generated) {
+  return fmt::format("generated {} of {} in {}\n", counted(generated.rows, "row"),
+                     counted(generated.dims, "feature"), counted(generated.k, "cluster")) +
+         line("output", generated.file) +
+         line("truth",
+              generated.truth_file == generated.file ? "its last column" : generated.truth_file);
+}
+
+std::string summary(const Inspection& inspection) {
+  std::string text =
+      fmt::format("{}, {}: {}\n", counted(inspection.rows, "row"),
+                  counted(std::ssize(inspection.columns), "column"), inspection.format);
+  const auto add_row = [&](auto position, auto type, auto role, auto missing, auto name) {
+    text += fmt::format("  {:>6}  {:<9}{:<10}{:>9}  {}\n", position, type, role, missing, name);
+  };
+  add_row("column", "type", "role", "missing", "name");
+  for (std::size_t position = 0; const ColumnReport& column : inspection.columns) {
+    add_row(++position, column.type, column.role, column.missing, shown(column.name));
+  }
+  return text + note_lines(inspection.notes);
+}
+
+std::string summary(const DeviceReport& report) {
+  const Devices& devices = report.devices;
+  std::string text = fmt::format("cpu     {}, {}\n", counted(devices.cpu_threads, "thread"),
+                                 devices.cpu_instructions);
+  for (const Gpu& gpu : devices.gpus) {
+    text +=
+        fmt::format("cuda:{}  {}, sm_{}, {} multiprocessors, {}\n", gpu.index, gpu.name,
+                    gpu.compute_capability, gpu.multiprocessors, format_bytes(gpu.memory_bytes));
+  }
+  if (devices.gpus.empty()) text += "cuda    no GPU is usable: " + devices.why_no_gpu + '\n';
+  for (const PathCheck& check : report.checks) {
+    text += fmt::format("{:<8}{} {}{}{}\n", check.passed ? "passed" : "FAILED", check.device,
+                        check.path, check.detail.empty() ? "" : ": ", check.detail);
+  }
+  return text;
+}
+
+}  // namespace covey::cli

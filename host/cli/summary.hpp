@@ -1,0 +1,15 @@
+// Results in a few lines for a person.
+#pragma once
+
+#include <string>
+
+#include "host/output/report.hpp"
+
+namespace covey::cli {
+
+std::string summary(const Report& report);
+std::string summary(const Generated& generated);
+std::string summary(const Inspection& inspection);
+std::string summary(const DeviceReport& report);
+
+}  // namespace covey::cli

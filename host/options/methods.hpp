@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+
+#include "covey/matrix.hpp"
+#include "covey/result.hpp"
+#include "covey/settings.hpp"
+#include "host/options/binder.hpp"
+
+namespace covey {
+
+/// A method with its options filled in.
+using BoundMethod = std::function<Result(const MatrixView& rows, const Settings& settings)>;
+
+struct Method {
+  std::string_view name;
+  std::string_view help;
+  BoundMethod (*bind)(Binder& option);
+};
+
+/// The first one is the default.
+std::span<const Method> methods();
+
+}  // namespace covey

@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "host/options/option.hpp"
+
+namespace covey {
+namespace {
+
+using enum Block;
+using enum Type;
+
+constexpr double max_count = std::numeric_limits<std::int32_t>::max();
+// Keeps generated rows finite in float32.
+constexpr double max_coordinate = 1e30;
+
+// clang-format off
+constexpr auto table = std::to_array<Option>({
+    {.name = "path", .block = data, .type = paths,
+     .help = "Files or glob patterns, read as one data set. - is standard input."},
+    {.name = "columns", .block = data, .type = columns,
+     .help = "The only columns to use as features, by name or by position from 1."},
+    {.name = "ignore", .block = data, .type = columns,
+     .help = "Columns that are not features."},
+    {.name = "id_column", .block = data, .type = column,
+     .help = "The column that names each row, or none. By default it is found by its name."},
+    {.name = "truth_column", .block = data, .type = column,
+     .help = "The column of known classes, or none. By default it is one named class, label or target."},
+    {.name = "weight_column", .block = data, .type = column,
+     .help = "The column that holds each row's weight."},
+    {.name = "categorical", .block = data, .type = columns,
+     .help = "Columns that hold categories, even where those look like numbers."},
+    {.name = "missing", .block = data, .type = choice,
+     .help = "What becomes of a row with a missing feature."},
+    {.name = "delimiter", .block = data, .type = text,
+     .help = "One character, tab, or space for runs of blanks. By default it is detected."},
+    {.name = "decimal", .block = data, .type = text,
+     .help = "The decimal mark: a point or a comma. By default it is detected."},
+    {.name = "header", .block = data, .type = boolean,
+     .help = "Whether the first row names the columns. By default it is detected."},
+    {.name = "skip_lines", .block = data, .type = integer,
+     .help = "Lines above the header or first row. By default they are detected.", .min = 0},
+    {.name = "encoding", .block = data, .type = text,
+     .help = "The text's encoding as iconv names it, if it is not UTF-8."},
+    {.name = "dtype", .block = data, .type = choice,
+     .help = "The precision of the rows. By default an array keeps its own, and other data is float64."},
+
+    {.name = "rows", .block = generate, .type = integer,
+     .help = "The number of rows to generate.", .min = 1, .max = 1e12},
+    {.name = "dims", .block = generate, .type = integer,
+     .help = "The number of features to generate.", .min = 1, .max = 1e6},
+    {.name = "generate_k", .block = generate, .type = integer,
+     .help = "The number of clusters to generate.", .min = 1, .max = max_count, .key_in_block = "k"},
+    {.name = "generate_seed", .block = generate, .type = integer,
+     .help = "The seed of the generated rows.", .min = 0, .key_in_block = "seed"},
+    {.name = "centers", .block = generate, .type = points,
+     .help = "Each cluster's centre. By default they are uniform in [-10, 10].",
+     .min = -max_coordinate, .max = max_coordinate},
+    {.name = "sizes", .block = generate, .type = numbers,
+     .help = "Each cluster's number of rows. By default they are equal.", .min = 1, .max = 1e12},
+    {.name = "spreads", .block = generate, .type = numbers,
+     .help = "Each cluster's standard deviation, or one for all.", .min = 0, .max = max_coordinate},
+
+    {.name = "scale", .block = preprocess, .type = choice,
+     .help = "How to scale the columns, or with unit the rows. The model remembers it."},
+    {.name = "one_hot", .block = preprocess, .type = boolean,
+     .help = "Turn each column of categories into one feature for each category."},
+
+    {.name = "algorithm", .block = algorithm, .type = choice,
+     .help = "The clustering method.", .key_in_block = "name"},
+    {.name = "k", .block = algorithm, .type = integer,
+     .help = "The number of clusters.", .min = 1, .max = max_count, .required = true},
+    {.name = "metric", .block = algorithm, .type = choice,
+     .help = "The cost of a row at a centre."},
+    {.name = "init", .block = algorithm, .type = choice_or_path,
+     .help = "How to start: a seeding, or a file of centres in the data's own units, which also sets k."},
+    {.name = "n_init", .block = algorithm, .type = integer,
+     .help = "Restarts, of which the best is kept. auto takes several for a small job, and one where init is a file.",
+     .min = 1, .max = 1e6, .zero = "auto"},
+    {.name = "n_trials", .block = algorithm, .type = integer,
+     .help = "Candidates for each k-means++ centre. auto is 2 + floor(ln k).",
+     .min = 1, .max = 32, .zero = "auto"},
+    {.name = "max_iter", .block = algorithm, .type = integer,
+     .help = "The most iterations of one restart.", .min = 0, .max = max_count},
+    {.name = "tol", .block = algorithm, .type = number,
+     .help = "Stop when the centres' total squared shift is at most this times the mean feature variance. 0 runs until no label changes.",
+     .min = 0},
+    {.name = "max_seconds", .block = algorithm, .type = number,
+     .help = "End the fit after this time with its best result so far.", .min = 1e-6, .zero = "none"},
+    {.name = "empty_action", .block = algorithm, .type = choice,
+     .help = "What happens to a cluster that loses all its rows."},
+
+    {.name = "seed", .block = top, .type = integer,
+     .help = "The seed of every random choice.", .min = 0},
+
+    {.name = "device", .block = compute, .type = text,
+     .help = "Where to run: cpu, cuda, cuda:N, reference, or auto for the faster of CPU and GPU."},
+    {.name = "threads", .block = compute, .type = integer,
+     .help = "CPU threads. auto takes every core.", .min = 0, .max = max_count, .zero = "auto"},
+    {.name = "memory_limit", .block = compute, .type = bytes,
+     .help = "The most memory to use, the rows included. Units are powers of 1024.",
+     .min = 1, .zero = "none"},
+
+    {.name = "out", .block = output, .type = path,
+     .help = "The output folder, by default a new one under runs/. For generate, the .csv or .npy file."},
+    {.name = "format", .block = output, .type = choice,
+     .help = "The format of labels, centres and distances."},
+    {.name = "top", .block = output, .type = integer,
+     .help = "How many of its nearest centres to give each row.", .min = 1, .max = max_count},
+    {.name = "distances", .block = output, .type = boolean,
+     .help = "Also write the distance from every row to every centre."},
+    {.name = "keep_columns", .block = output, .type = columns,
+     .help = "Columns to copy into labels.csv."},
+    {.name = "overwrite", .block = output, .type = boolean,
+     .help = "Replace the results of an earlier run."},
+});
+// clang-format on
+
+constexpr auto block_table = std::to_array<BlockInfo>({
+    {data, "/data", "Data"},
+    {generate, "/data/generate", "Generated data"},
+    {preprocess, "/preprocess", "Preprocessing"},
+    {algorithm, "/algorithm", "Algorithm"},
+    {top, "", "Randomness"},
+    {compute, "/compute", "Compute"},
+    {output, "/output", "Output"},
+});
+
+}  // namespace
+
+std::string Option::flag() const {
+  std::string dashed = (name.size() == 1 ? "-" : "--") + std::string{name};
+  std::ranges::replace(dashed, '_', '-');
+  return dashed;
+}
+
+std::string Option::pointer() const {
+  return std::string{info_of(block).pointer} + '/' + std::string{key()};
+}
+
+std::span<const Option> option_table() {
+  return table;
+}
+
+const Option& option_named(std::string_view name) {
+  const auto* const found = std::ranges::find(table, name, &Option::name);
+  if (found == table.end()) throw std::logic_error{"no option is named " + std::string{name}};
+  return *found;
+}
+
+std::span<const BlockInfo> blocks() {
+  return block_table;
+}
+
+}  // namespace covey

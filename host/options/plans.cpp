@@ -1,0 +1,306 @@
+#include "host/options/plans.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "covey/error.hpp"
+#include "host/options/value.hpp"
+#include "host/options/words.hpp"
+
+namespace covey {
+namespace {
+
+template <class Field>
+void bind_dtype(Binder& option, Field& dtype) {
+  option("dtype", dtype, {{"float32", DType::float32}, {"float64", DType::float64}});
+}
+
+// What a model does not decide.
+void bind_file(Binder& option, ReadOptions& read) {
+  option("path", read.paths);
+  option("id_column", read.id_column);
+  option("delimiter", read.delimiter);
+  option("decimal", read.decimal);
+  option("header", read.header);
+  option("skip_lines", read.skip_lines);
+  option("encoding", read.encoding);
+  bind_dtype(option, read.dtype);
+}
+
+void bind_features(Binder& option, ReadOptions& read) {
+  option("columns", read.columns);
+  option("ignore", read.ignore);
+  option("truth_column", read.truth_column);
+  option("weight_column", read.weight_column);
+  option("categorical", read.categorical);
+  option("missing", read.missing,
+         {{"drop", Missing::drop},
+          {"mean", Missing::mean},
+          {"median", Missing::median},
+          {"error", Missing::error}});
+  option("one_hot", read.one_hot);
+}
+
+// The names of k and the seed, which have a prefix where a fit has its own.
+struct BlobNames {
+  std::string_view k;
+  std::string_view seed;
+};
+
+constexpr BlobNames in_fit{"generate_k", "generate_seed"};
+constexpr BlobNames on_their_own{"k", "seed"};
+
+// Lets the lists set the counts, unless the user set those otherwise.
+void infer_counts(const Config& config, BlobOptions& blobs, const BlobNames& names) {
+  Words settled;
+  const auto infer = [&](std::string_view name, std::int64_t& count, std::string_view list,
+                         std::size_t implied) {
+    const bool fixed = config.find(name) != nullptr || std::ranges::count(settled, name) > 0;
+    if (implied == 0 || (fixed && count != static_cast<std::int64_t>(implied))) {
+      throw ConfigError{{
+          .place = config.find(list)->place,
+          .cause = fmt::format("this makes {} {}, but it is {}", option_named(name).key(), implied,
+                               count),
+          .remedy = "give each cluster one entry in each list, and each centre the same length",
+      }};
+    }
+    count = static_cast<std::int64_t>(implied);
+    settled.emplace_back(name);
+  };
+  if (!blobs.centers.empty()) infer(names.k, blobs.k, "centers", blobs.centers.size());
+  for (const Numbers& center : blobs.centers) infer("dims", blobs.dims, "centers", center.size());
+  if (blobs.spreads.size() != 1) infer(names.k, blobs.k, "spreads", blobs.spreads.size());
+  if (blobs.sizes.empty()) return;
+
+  const std::string& place = config.find("sizes")->place;
+  for (const double size : blobs.sizes) {
+    if (size != std::floor(size))
+      reject_value(option_named("rows"), fmt::format("{}", size), place);
+  }
+  const double rows = std::accumulate(blobs.sizes.begin(), blobs.sizes.end(), 0.0);
+  check_range(option_named("rows"), rows, place);
+  infer(names.k, blobs.k, "sizes", blobs.sizes.size());
+  infer("rows", blobs.rows, "sizes", static_cast<std::size_t>(rows));
+}
+
+void bind_blobs(Binder& option, const Config& config, BlobOptions& blobs, const BlobNames& names) {
+  option("centers", blobs.centers);
+  option("sizes", blobs.sizes);
+  option("spreads", blobs.spreads);
+  // Bound twice: the lists are checked against the counts given, and then supply the defaults.
+  const auto bind_counts = [&](Binder& binder) {
+    binder("rows", blobs.rows);
+    binder("dims", blobs.dims);
+    binder(names.k, blobs.k);
+  };
+  Binder given_counts{config};
+  bind_counts(given_counts);
+  infer_counts(config, blobs, names);
+  bind_counts(option);
+  option(names.seed, blobs.seed);
+  if (blobs.k <= blobs.rows) return;
+  throw ConfigError{
+      {.cause = fmt::format("{} rows are too few to generate {} clusters", blobs.rows, blobs.k),
+       .remedy = "ask for at least one row a cluster"}};
+}
+
+void bind_compute(Binder& option, const Config& config, Compute& compute, ReadOptions& read) {
+  option("device", compute.device);
+  const Words devices{"auto", "cpu", "cuda", "reference"};
+  if (std::ranges::count(devices, compute.device) == 0 && !compute.device.starts_with("cuda:")) {
+    throw ConfigError{{
+        .place = config.find("device")->place,
+        .cause = "device cannot be " + in_quotes(compute.device),
+        .remedy = suggest(compute.device == "gpu" ? "cuda" : compute.device, devices),
+    }};
+  }
+  option("threads", compute.threads);
+  option("memory_limit", compute.memory_limit);
+  read.threads = compute.threads;
+  read.memory_limit = compute.memory_limit;
+}
+
+void bind_output(Binder& option, OutputOptions& output) {
+  option("out", output.folder);
+  option("format", output.format, {{"csv", Format::csv}, {"npy", Format::npy}});
+  option("distances", output.distances);
+  option("overwrite", output.overwrite);
+}
+
+void bind_fit(Binder& option, const Config& config, FitPlan& plan) {
+  if (plan.blobs) {
+    bind_blobs(option, config, *plan.blobs, in_fit);
+    bind_dtype(option, plan.read.dtype);
+  } else {
+    bind_file(option, plan.read);
+    bind_features(option, plan.read);
+    option("keep_columns", plan.read.keep_columns);
+  }
+  option("scale", plan.settings.scale,
+         {{"none", Scale::none},
+          {"standard", Scale::standard},
+          {"minmax", Scale::minmax},
+          {"robust", Scale::robust},
+          {"unit", Scale::unit}});
+  Words names;
+  for (const Method& method : methods()) names.emplace_back(method.name);
+  const std::size_t chosen = option.choose("algorithm", names.front(), names).value_or(0);
+  if (plan.method == nullptr) plan.method = &methods()[chosen];
+  plan.method->bind(option);
+  option("seed", plan.settings.seed);
+  bind_compute(option, config, plan.settings.compute, plan.read);
+  bind_output(option, plan.output);
+}
+
+PredictPlan bind_predict(Binder& option, const Config& config) {
+  PredictPlan plan;
+  bind_file(option, plan.read);
+  option("missing", plan.read.missing, {{"drop", Missing::drop}, {"error", Missing::error}});
+  option("keep_columns", plan.read.keep_columns);
+  option("top", plan.top);
+  bind_compute(option, config, plan.compute, plan.read);
+  bind_output(option, plan.output);
+  return plan;
+}
+
+GeneratePlan bind_generate(Binder& option, const Config& config) {
+  GeneratePlan plan;
+  bind_blobs(option, config, plan.blobs, on_their_own);
+  bind_dtype(option, plan.dtype);
+  option("threads", plan.threads);
+  option("out", plan.file);
+  option("overwrite", plan.overwrite);
+  return plan;
+}
+
+ReadOptions bind_inspect(Binder& option) {
+  ReadOptions read;
+  bind_file(option, read);
+  bind_features(option, read);
+  option("threads", read.threads);
+  option("memory_limit", read.memory_limit);
+  return read;
+}
+
+// `taker` says what does not take the option.
+void reject_unbound(const Config& config, const Binder& binder,
+                    const std::function<std::string_view(const Option&)>& taker) {
+  for (const auto& [name, given] : config.entries()) {
+    const Option& option = option_named(name);
+    if (std::ranges::count(binder.settings(), &option, &Setting::option) > 0) continue;
+    throw ConfigError{{.place = given.place,
+                       .cause = fmt::format("{} does not take {}", taker(option), option.key()),
+                       .remedy = "remove it"}};
+  }
+}
+
+void reject_unbound(const Config& config, const Binder& binder, std::string_view command) {
+  reject_unbound(config, binder, [&](const Option&) { return command; });
+}
+
+void require(const Config& config, std::string_view name, std::string_view remedy) {
+  if (config.find(name) != nullptr) return;
+  throw ConfigError{{.cause = fmt::format("{} is not set", name), .remedy = std::string{remedy}}};
+}
+
+void require_data(const ReadOptions& read) {
+  if (!read.paths.empty()) return;
+  throw ConfigError{
+      {.cause = "there is no data to read",
+       .remedy = "name a file, or in a config set /data/path or /data/generate/rows"}};
+}
+
+void check_kept_columns(const Config& config, const ReadOptions& read, Format format) {
+  if (read.keep_columns.empty() || format == Format::csv) return;
+  throw ConfigError{{.place = config.find("keep_columns")->place,
+                     .cause = "labels.npy cannot hold other columns",
+                     .remedy = "remove it, or use --format csv"}};
+}
+
+}  // namespace
+
+FitPlan plan_fit(const Config& config) {
+  FitPlan plan;
+  if (config.has_any_of(Block::generate) && config.find("path") == nullptr) plan.blobs.emplace();
+  Binder binder{config};
+  bind_fit(binder, config, plan);
+  reject_unbound(config, binder, [&](const Option& option) -> std::string_view {
+    if (option.block == Block::algorithm) return plan.method->name;
+    return plan.blobs ? "a fit of generated data" : "a fit of a file";
+  });
+  plan.init_file = binder.init_file();
+  plan.resolved = binder.settings();
+  if (!plan.blobs) require_data(plan.read);
+  for (const Setting& setting : plan.resolved) {
+    const Option& option = *setting.option;
+    if (!option.required || (option.name == "k" && !plan.init_file.empty())) continue;
+    require(config, option.name,
+            fmt::format("add {} with {}, or set {} in the config", option.flag(),
+                        expected_value(option), option.pointer()));
+  }
+  check_kept_columns(config, plan.read, plan.output.format);
+  return plan;
+}
+
+BoundMethod bind_method(const Config& config, const FitPlan& plan,
+                        const std::optional<MatrixView>& start) {
+  Config complete = config;
+  if (start && config.find("k") == nullptr) complete.set(option_named("k"), {.value = start->rows});
+  Binder binder{complete, start};
+  return plan.method->bind(binder);
+}
+
+PredictPlan plan_predict(const Config& config) {
+  Binder binder{config};
+  PredictPlan plan = bind_predict(binder, config);
+  reject_unbound(config, binder, "predict");
+  require_data(plan.read);
+  check_kept_columns(config, plan.read, plan.output.format);
+  return plan;
+}
+
+GeneratePlan plan_generate(const Config& config) {
+  Binder binder{config};
+  GeneratePlan plan = bind_generate(binder, config);
+  reject_unbound(config, binder, "generate");
+  require(config, "out", "name the file to write, such as --out blobs.csv or --out blobs.npy");
+  return plan;
+}
+
+ReadOptions plan_inspect(const Config& config) {
+  Binder binder{config};
+  ReadOptions read = bind_inspect(binder);
+  reject_unbound(config, binder, "inspect");
+  require_data(read);
+  return read;
+}
+
+std::vector<Setting> default_settings(Command command, const Method& method) {
+  const Config nothing;
+  Binder binder{nothing};
+  FitPlan of_file{.method = &method};
+  BlobOptions blobs;
+  switch (command) {
+    case Command::run:
+      bind_blobs(binder, nothing, blobs, in_fit);
+      [[fallthrough]];
+    case Command::fit:
+      bind_fit(binder, nothing, of_file);
+      break;
+    case Command::predict:
+      bind_predict(binder, nothing);
+      break;
+    case Command::generate:
+      bind_generate(binder, nothing);
+      break;
+    case Command::inspect:
+      bind_inspect(binder);
+      break;
+  }
+  return binder.settings();
+}
+
+}  // namespace covey

@@ -1,0 +1,130 @@
+#include "host/output/output_folder.hpp"
+
+#include <glob.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <ctime>
+#include <span>
+
+#include "covey/error.hpp"
+
+namespace covey {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* result_name = "result.json";
+
+std::string new_folder_name(std::string title) {
+  constexpr std::size_t longest_title = 60;
+  std::erase_if(title, [](unsigned char c) { return !std::isalnum(c) && c != '-' && c != '_'; });
+  title = title.substr(std::min(title.size(), title.find_first_not_of('-')), longest_title);
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 32> stamp{};
+  std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", localtime_r(&now, &local));
+
+  return "runs/" + title + '-' + stamp.data();
+}
+
+std::unique_ptr<Staging> claim_new_folder(const std::string& base) {
+  for (int copy = 1;; ++copy) {
+    const std::string name = copy == 1 ? base : base + '-' + std::to_string(copy);
+    std::error_code ignored;
+    if (fs::exists(name, ignored)) continue;
+    try {
+      return std::make_unique<Staging>(name);
+    } catch (const ConfigError&) {
+      continue;  // a run that began at the same moment took the name
+    }
+  }
+}
+
+std::unique_ptr<Staging> claim_folder(const OutputOptions& options, const std::string& title) {
+  if (options.folder.empty()) return claim_new_folder(new_folder_name(title));
+  std::error_code ignored;
+  const fs::file_status status = fs::status(options.folder, ignored);
+  if (fs::exists(status) && !fs::is_directory(status)) {
+    throw ConfigError{{.place = options.folder,
+                       .cause = "this is a file, but a run's output is a folder",
+                       .remedy = "give --out the name of a folder"}};
+  }
+  return std::make_unique<Staging>(options.folder);
+}
+
+std::vector<fs::path> files_read(const std::vector<std::string>& inputs) {
+  std::vector<fs::path> files;
+  for (const std::string& input : inputs) {
+    files.emplace_back(input == "-" ? "/dev/stdin" : input);
+    glob_t found{};
+    if (::glob(input.c_str(), 0, nullptr, &found) == 0) {
+      for (const char* match : std::span{found.gl_pathv, found.gl_pathc}) files.emplace_back(match);
+    }
+    ::globfree(&found);
+  }
+  return files;
+}
+
+void check_not_read(const fs::path& path, const std::vector<fs::path>& inputs) {
+  std::error_code ignored;
+  for (const fs::path& input : inputs) {
+    if (!fs::equivalent(path, input, ignored)) continue;
+    throw ConfigError{{.place = path,
+                       .cause = "this run reads the file, and its output would replace it",
+                       .remedy = "give --out another folder"}};
+  }
+}
+
+}  // namespace
+
+void check_replaceable(const fs::path& path, bool overwrite) {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(path, ignored);
+  if (!fs::exists(status)) return;
+  if (!fs::is_regular_file(status) && !fs::is_symlink(status)) {
+    throw ConfigError{{.place = path,
+                       .cause = "it exists already and is not a plain file",
+                       .remedy = "give --out another place"}};
+  }
+  if (!overwrite) {
+    throw ConfigError{{.place = path,
+                       .cause = "the file exists already",
+                       .remedy = "replace it with --overwrite, or give --out another place"}};
+  }
+}
+
+OutputFolder::OutputFolder(const OutputOptions& options, const Run& run)
+    : staging_(claim_folder(options, run.title)) {
+  const fs::path& folder = staging_->folder();
+  const std::vector<std::string> earlier = files_listed_in(folder / result_name);
+  // result.json goes last, so that it lists the old files for as long as any is left.
+  replaced_ = earlier;
+  replaced_.insert(replaced_.end(), run.files.begin(), run.files.end());
+  std::erase(replaced_, result_name);
+  replaced_.emplace_back(result_name);
+
+  const std::vector<fs::path> inputs = files_read(run.inputs);
+  for (const std::string& name : replaced_) check_not_read(folder / name, inputs);
+  if (!options.overwrite && !earlier.empty()) {
+    throw ConfigError{{.place = folder,
+                       .cause = "the folder holds another run's results",
+                       .remedy = "replace them with --overwrite, or give --out another folder"}};
+  }
+  for (const std::string& name : replaced_) check_replaceable(folder / name, options.overwrite);
+}
+
+void OutputFolder::commit(Report& report) {
+  report.folder = staging_->folder();
+  report.files = staging_->names();
+  report.files.emplace_back(result_name);
+  staging_->add(result_name, report_json(report));
+  staging_->commit(replaced_);
+}
+
+std::string table_name(std::string_view stem, Format format) {
+  return std::string{stem} + (format == Format::csv ? ".csv" : ".npy");
+}
+
+}  // namespace covey

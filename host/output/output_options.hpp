@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace covey {
+
+enum class Format : std::uint8_t { csv, npy };
+
+struct OutputOptions {
+  /// Empty for a new folder under runs/.
+  std::string folder;
+  Format format = Format::csv;
+  bool distances = false;
+  bool overwrite = false;
+};
+
+}  // namespace covey

@@ -1,0 +1,110 @@
+#include "host/output/report.hpp"
+
+#include <fstream>
+
+#include "host/output/json.hpp"
+
+namespace covey {
+
+std::string report_json(const Report& report) {
+  Json json;
+  json["algorithm"] = report.algorithm;
+  json["k"] = report.sizes.size();
+  json["rows"] = report.rows;
+  json["rows_used"] = report.rows_used;
+  json["features"] = report.features;
+  json["sizes"] = report.sizes;
+  if (const auto& fit = report.fit) {
+    json["objective"] = fit->objective;
+    json["objective_name"] = fit->objective_name;
+    json["within"] = fit->within;
+    json["iterations"] = fit->iterations;
+    json["evaluations"] = fit->evaluations;
+    json["converged"] = fit->converged;
+    json["interrupted"] = fit->interrupted;
+    json["n_init"] = fit->n_init;
+    json["scores"] = Json::object();
+    json["seed"] = report.seed;
+  }
+  json["device"] = report.device;
+  json["seconds"]["read"] = report.seconds.read;
+  json["seconds"][report.fit ? "fit" : "predict"] = report.seconds.work;
+  json["seconds"]["total"] = report.seconds.total;
+  json["notes"] = report.notes;
+  json["warnings"] = report.warnings;
+  if (!report.advice.empty()) json["warnings"].push_back(report.advice);
+  json["out"] = report.folder;
+  json["files"] = report.files;
+  json["covey"] = COVEY_VERSION;
+  return json_text(json);
+}
+
+std::string report_json(const Generated& generated) {
+  Json json;
+  json["rows"] = generated.rows;
+  json["dims"] = generated.dims;
+  json["k"] = generated.k;
+  json["seed"] = generated.seed;
+  json["out"] = generated.file;
+  json["truth"] = generated.truth_file;
+  return json_text(json);
+}
+
+std::string report_json(const Inspection& inspection) {
+  Json json;
+  json["format"] = inspection.format;
+  json["rows"] = inspection.rows;
+  json["columns"] = Json::array();
+  for (const ColumnReport& column : inspection.columns) {
+    Json& entry = json["columns"].emplace_back();
+    entry["name"] = column.name;
+    entry["type"] = column.type;
+    entry["role"] = column.role;
+    entry["missing"] = column.missing;
+  }
+  json["notes"] = inspection.notes;
+  json["warnings"] = inspection.warnings;
+  return json_text(json);
+}
+
+std::string report_json(const DeviceReport& report) {
+  Json json;
+  json["cpu"]["threads"] = report.devices.cpu_threads;
+  json["cpu"]["instructions"] = report.devices.cpu_instructions;
+  json["gpus"] = Json::array();
+  for (const Gpu& gpu : report.devices.gpus) {
+    Json& entry = json["gpus"].emplace_back();
+    entry["index"] = gpu.index;
+    entry["name"] = gpu.name;
+    entry["compute_capability"] = gpu.compute_capability;
+    entry["multiprocessors"] = gpu.multiprocessors;
+    entry["memory_bytes"] = gpu.memory_bytes;
+  }
+  if (report.devices.gpus.empty()) json["why_no_gpu"] = report.devices.why_no_gpu;
+  for (const PathCheck& check : report.checks) {
+    Json& entry = json["checks"].emplace_back();
+    entry["device"] = check.device;
+    entry["path"] = check.path;
+    entry["passed"] = check.passed;
+    entry["detail"] = check.detail;
+  }
+  return json_text(json);
+}
+
+std::vector<std::string> files_listed_in(const std::filesystem::path& result_json) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(result_json, ignored)) return {};
+  const auto drop_nested = [](int depth, Json::parse_event_t, Json&) { return depth <= 2; };
+  const Json json =
+      Json::parse(std::ifstream{result_json}, drop_nested, /*allow_exceptions=*/false);
+  if (!json.contains("covey") || !json.contains("files")) return {};
+  std::vector<std::string> names;
+  for (const Json& entry : json["files"]) {
+    if (!entry.is_string()) continue;
+    const auto& name = entry.get_ref<const std::string&>();
+    if (!name.empty() && name.find('/') == std::string::npos) names.push_back(name);
+  }
+  return names;
+}
+
+}  // namespace covey

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "covey/devices.hpp"
+#include "covey/result.hpp"
+#include "host/io/dataset.hpp"
+
+namespace covey {
+
+/// What a fit or a prediction came to: the content of result.json.
+struct Report {
+  std::string algorithm;
+  std::int64_t rows = 0;
+  std::int64_t rows_used = 0;
+  std::vector<std::string> features;
+  /// Each cluster's number of rows.
+  std::vector<std::int64_t> sizes;
+  std::string device;
+
+  /// Not set for a prediction.
+  std::optional<Result> fit;
+  std::uint64_t seed = 0;
+
+  struct Seconds {
+    double read = 0;
+    /// The fit or the prediction.
+    double work = 0;
+    double total = 0;
+  } seconds;
+
+  /// Choices that were made in reading the data.
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+  /// A warning about the settings, which belongs in a summary. May be empty.
+  std::string advice;
+
+  std::string folder;
+  std::vector<std::string> files;
+};
+
+/// What `generate` wrote.
+struct Generated {
+  std::int64_t rows = 0;
+  std::int64_t dims = 0;
+  std::int64_t k = 0;
+  std::uint64_t seed = 0;
+  std::string file;
+  /// The file that holds each row's true cluster, which for CSV is `file`.
+  std::string truth_file;
+};
+
+struct DeviceReport {
+  Devices devices;
+  /// Empty unless they were asked for.
+  std::vector<PathCheck> checks;
+};
+
+std::string report_json(const Report& report);
+std::string report_json(const Generated& generated);
+std::string report_json(const Inspection& inspection);
+std::string report_json(const DeviceReport& report);
+
+/// The files beside a result.json that it lists as its run's. None if it is missing or no report.
+std::vector<std::string> files_listed_in(const std::filesystem::path& result_json);
+
+}  // namespace covey

@@ -1,0 +1,183 @@
+#include "host/run/run.hpp"
+
+#include <chrono>
+#include <utility>
+
+#include "covey/covey.hpp"
+#include "host/engine/device_choice.hpp"
+#include "host/options/config_json.hpp"
+#include "host/options/plans.hpp"
+#include "host/output/cluster_files.hpp"
+#include "host/output/model_file.hpp"
+#include "host/output/output_folder.hpp"
+#include "host/output/row_files.hpp"
+#include "host/run/blobs.hpp"
+#include "host/run/dominance.hpp"
+
+namespace covey {
+namespace {
+
+constexpr const char* profile_name = "profile.csv";
+constexpr const char* history_name = "history.csv";
+constexpr const char* config_name = "config.resolved.json";
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>{now() - start_}.count(); }
+
+ private:
+  static std::chrono::steady_clock::time_point now() { return std::chrono::steady_clock::now(); }
+
+  std::chrono::steady_clock::time_point start_ = now();
+};
+
+// So that a missing GPU is reported before a long read.
+void require_device(const Compute& compute) {
+  if (compute.device.starts_with("cuda")) choose_backend(compute, {});
+}
+
+std::string title_of(const ReadOptions& read) {
+  if (read.paths.empty()) return "generated";
+  return read.paths.front() == "-" ? "stdin" : std::filesystem::path{read.paths.front()}.stem();
+}
+
+Words row_file_names(const OutputOptions& output) {
+  Words names{table_name("labels", output.format)};
+  if (output.distances) names.push_back(table_name("distances", output.format));
+  return names;
+}
+
+OutputFolder::Run describe(const FitPlan& plan) {
+  OutputFolder::Run run{title_of(plan.read), row_file_names(plan.output), plan.read.paths};
+  run.files.insert(run.files.end(), {table_name("centers", plan.output.format), profile_name,
+                                     history_name, model_file_name, config_name});
+  if (!plan.init_file.empty()) run.inputs.push_back(plan.init_file);
+  return run;
+}
+
+void add_row_files(Staging& files, const OutputOptions& output, const Dataset& data,
+                   const Model& model, const Nearest& nearest, Compute compute,
+                   const RowWriter& writer) {
+  files.add(table_name("labels", output.format),
+            [&](OutputFile& file) { write_labels(file, output.format, data, nearest, writer); });
+  if (!output.distances) return;
+  compute.on_progress = nullptr;
+  compute.interrupt = nullptr;
+  const auto stream = [&](const BlockSink& sink) { transform(model, data.matrix, sink, compute); };
+  files.add(table_name("distances", output.format), [&](OutputFile& file) {
+    write_by_cluster(file, output.format, data, model.centers.rows(), stream, writer);
+  });
+}
+
+// The plan's settings, with those that the fit worked out for itself.
+std::vector<Setting> settings_used(const FitPlan& plan, const Result& result) {
+  std::vector<Setting> settings = plan.resolved;
+  for (Setting& setting : settings) {
+    if (setting.option->name == "k") setting.value = result.centers.rows();
+    if (setting.option->name == "n_init") setting.value = result.n_init;
+  }
+  return settings;
+}
+
+void add_fit_files(Staging& files, const FitPlan& plan, const Dataset& data, const Result& result,
+                   const RowWriter& writer) {
+  add_row_files(files, plan.output, data, result.model, {result.labels, result.distances},
+                plan.settings.compute, writer);
+  files.add(table_name("centers", plan.output.format), [&](OutputFile& file) {
+    write_centers(file, plan.output.format, result.centers, data.features, writer);
+  });
+  files.add(profile_name, [&](OutputFile& file) { write_profile(file, data, result, writer); });
+  files.add(history_name, history_csv(result.history));
+  files.add(model_file_name, encode_model({result.model, data.schema, plan.read.dtype}));
+  files.add(config_name, resolved_config(settings_used(plan, result)));
+}
+
+template <class Outcome>
+Report report_of(const Dataset& data, const Model& model, const Outcome& outcome) {
+  Report report{.algorithm = model.algorithm,
+                .rows = data.rows_read,
+                .rows_used = data.matrix.rows,
+                .features = data.features,
+                .device = outcome.device,
+                .notes = data.notes,
+                .warnings = data.warnings};
+  report.warnings.insert(report.warnings.end(), outcome.warnings.begin(), outcome.warnings.end());
+  return report;
+}
+
+}  // namespace
+
+Report run_fit(const Config& config, const RunHooks& hooks) {
+  const Stopwatch total;
+  FitPlan plan = plan_fit(config);
+  Settings& settings = plan.settings;
+  require_device(settings.compute);
+  OutputFolder folder{plan.output, describe(plan)};
+  const Threads threads{settings.compute.threads};
+
+  const Stopwatch reading;
+  hooks.report({.stage = plan.blobs ? "generating" : "reading"});
+  const Dataset data =
+      plan.blobs ? generate_dataset(*plan.blobs, plan.read, threads) : read_dataset(plan.read);
+  std::optional<Matrix> start;
+  if (!plan.init_file.empty()) start = read_centers(plan.init_file, data.features);
+  const double read_seconds = reading.seconds();
+
+  settings.weights = data.weights;
+  settings.distances = plan.output.format == Format::csv;
+  settings.compute.on_progress = hooks.on_progress;
+  settings.compute.interrupt = hooks.interrupt;
+  if (hooks.on_fit_start) hooks.on_fit_start();
+  hooks.report({.stage = "fitting"});
+  const Result result = bind_method(config, plan, start)(data.matrix, settings);
+
+  hooks.report({.stage = "writing"});
+  add_fit_files(folder.files(), plan, data, result, {threads, hooks.on_progress});
+  Report report = report_of(data, result.model, result);
+  report.sizes = result.sizes;
+  report.fit = result;
+  report.seed = settings.seed;
+  if (settings.scale == Scale::none && !plan.blobs) report.advice = scaling_advice(data, threads);
+  report.seconds = {.read = read_seconds, .work = result.seconds, .total = total.seconds()};
+  folder.commit(report);
+  return report;
+}
+
+Report run_predict(const std::filesystem::path& model, const Config& config,
+                   const RunHooks& hooks) {
+  const Stopwatch total;
+  PredictPlan plan = plan_predict(config);
+  require_device(plan.compute);
+  const std::filesystem::path model_file = model_path(model);
+  const SavedModel saved = load_model(model_file);
+  OutputFolder::Run run{title_of(plan.read) + "-predict", row_file_names(plan.output),
+                        plan.read.paths};
+  run.inputs.push_back(model_file);
+  OutputFolder folder{plan.output, run};
+
+  const Stopwatch reading;
+  hooks.report({.stage = "reading"});
+  if (!plan.read.dtype) plan.read.dtype = saved.dtype;
+  const Dataset data = read_dataset(plan.read, saved.schema);
+  const double read_seconds = reading.seconds();
+
+  const Stopwatch predicting;
+  plan.compute.on_progress = hooks.on_progress;
+  const Prediction prediction = predict(saved.model, data.matrix, plan.top, plan.compute);
+  const double predict_seconds = predicting.seconds();
+
+  const Threads threads{plan.compute.threads};
+  add_row_files(folder.files(), plan.output, data, saved.model,
+                {prediction.labels, prediction.distances, plan.top}, plan.compute,
+                {threads, hooks.on_progress});
+  Report report = report_of(data, saved.model, prediction);
+  report.sizes.resize(saved.model.centers.rows());
+  for (std::int64_t row = 0; row < data.matrix.rows; ++row) {
+    ++report.sizes[prediction.labels[row * plan.top]];
+  }
+  report.seconds = {.read = read_seconds, .work = predict_seconds, .total = total.seconds()};
+  folder.commit(report);
+  return report;
+}
+
+}  // namespace covey

@@ -1,0 +1,1 @@
+covey_add_test(covey_output_tests SOURCES output_test.cpp LIBRARIES covey_output covey_cuda)
