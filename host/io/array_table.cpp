@@ -102,7 +102,7 @@ class ArrayTable : public Table {
     }
   }
 
-  void read(const Block& block, char /*point*/, Scratch& scratch,
+  void read(const RowBlock& block, char /*point*/, Scratch& scratch,
             const RowVisitor& visit) const override {
     load_block(block, scratch.bytes);
     scratch.cells.assign(layout_.cols, Cell{});
@@ -176,7 +176,7 @@ class ArrayTable : public Table {
                    "check the file's extension, which gives the type of its elements"};
   }
 
-  void load_block(const Block& block, std::string& bytes) const {
+  void load_block(const RowBlock& block, std::string& bytes) const {
     bytes.resize(block.rows * row_bytes());
     if (layout_.column_major) {
       const std::int64_t run = block.rows * type_.size;

@@ -87,7 +87,7 @@ Source::Source(const ReadOptions& options, const Threads& threads) {
 void Source::add(std::unique_ptr<Table> table) {
   TableInfo& added = table->info;
   make_names_unique(added);
-  for (const Block& block : added.blocks) {
+  for (const RowBlock& block : added.blocks) {
     parts_.push_back(
         {.file = files_.size(), .block = block, .first_row = parts_.empty() ? 0 : rows()});
   }

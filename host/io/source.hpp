@@ -18,7 +18,7 @@ class Source {
   /// A block of one file.
   struct Part {
     std::size_t file = 0;
-    Block block;
+    RowBlock block;
     std::int64_t first_row = 0;
   };
 

@@ -34,7 +34,7 @@ struct TableColumn {
 };
 
 /// Rows that one thread reads at a time. A position is a byte of text, or a row of an array.
-struct Block {
+struct RowBlock {
   std::int64_t begin = 0;
   std::int64_t end = 0;
   std::int64_t rows = 0;
@@ -78,7 +78,7 @@ struct TableInfo {
   char delimiter = 0;
   /// What the rows become unless an option says otherwise.
   DType dtype = DType::float64;
-  std::vector<Block> blocks;
+  std::vector<RowBlock> blocks;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 };
@@ -92,7 +92,7 @@ class Table {
 
   /// Visits the first `block.rows` rows of the block, each with one cell a column.
   /// `point` is the decimal mark of Cell::number in delimited text.
-  virtual void read(const Block& block, char point, Scratch& scratch,
+  virtual void read(const RowBlock& block, char point, Scratch& scratch,
                     const RowVisitor& visit) const = 0;
 
   /// Such as "data.csv, line 12".

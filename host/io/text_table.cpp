@@ -65,7 +65,7 @@ RowFault too_many_columns() {
 }
 
 struct TextTable::Scan {
-  Block block;
+  RowBlock block;
   std::int64_t comments = 0;
   std::int64_t last_row = 0;
   /// Why the scan stopped at block.end, short of its goal.
@@ -149,11 +149,11 @@ TextTable::TextTable(InputFile file, std::unique_ptr<const Splitter> splitter, s
 
 std::int64_t TextTable::rows() const {
   std::int64_t count = 0;
-  for (const Block& block : info.blocks) count += block.rows;
+  for (const RowBlock& block : info.blocks) count += block.rows;
   return count;
 }
 
-void TextTable::read(const Block& block, char point, Scratch& scratch,
+void TextTable::read(const RowBlock& block, char point, Scratch& scratch,
                      const RowVisitor& visit) const {
   char* const end = load(file_, block.begin, block.end - block.begin, scratch.bytes);
   char* row = scratch.bytes.data();

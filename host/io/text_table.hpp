@@ -46,7 +46,7 @@ class TextTable : public Table {
   TextTable(InputFile file, std::unique_ptr<const Splitter> splitter, std::int64_t begin,
             const Threads& threads);
 
-  void read(const Block& block, char point, Scratch& scratch,
+  void read(const RowBlock& block, char point, Scratch& scratch,
             const RowVisitor& visit) const override;
   std::string place(std::int64_t position) const override { return line_place(file_, position); }
 

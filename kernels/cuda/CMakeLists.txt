@@ -2,7 +2,7 @@
 set(sources
   cuda_backend.cpp device.cpp frame.cpp path_checks.cpp tensor_screen.cpp trial.cpp
   apply_verdicts.cu draw.cu float_screen.cu fused_assign.cu half_pack.cu half_passes.cu measure.cu
-  pairwise.cu resident_rows.cu run_steps.cu try_candidates.cu)
+  pairwise.cu resident_rows.cu run_steps.cu soft_assigner.cu soft_pass.cu try_candidates.cu)
 set(library_wrappers blas.cpp scan.cu)
 
 if(COVEY_HAS_CUDA)

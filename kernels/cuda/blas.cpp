@@ -40,12 +40,17 @@ Blas::Blas(cudaStream_t stream) {
   check(COVEY_CUBLAS(cublasSetStream_v2)(handle, stream), "starting cuBLAS");
 }
 
-void Blas::dot_products(const double* a, const double* b, double* out, int m, int n, int d) const {
-  const double one = 1;
-  const double zero = 0;
-  // cuBLAS is column-major, so it is asked for the transpose.
-  check(COVEY_CUBLAS(cublasDgemm_v2)(static_cast<cublasHandle_t>(handle_.get()), CUBLAS_OP_T,
-                                     CUBLAS_OP_N, n, m, d, &one, b, d, a, d, &zero, out, n),
+void Blas::multiply(const Product& product) const {
+  const auto with = [&]<class T>(auto gemm, T one) {
+    const T zero = 0;
+    const auto [dtype, a, b, out, m, n, depth, transposes_b] = product;
+    // cuBLAS is column-major, so it is asked for the transpose.
+    return gemm(static_cast<cublasHandle_t>(handle_.get()), transposes_b ? CUBLAS_OP_T : CUBLAS_OP_N,
+                CUBLAS_OP_N, n, m, depth, &one, static_cast<const T*>(b), transposes_b ? depth : n,
+                static_cast<const T*>(a), depth, &zero, static_cast<T*>(out), n);
+  };
+  check(product.dtype == DType::float32 ? with(COVEY_CUBLAS(cublasSgemm_v2), 1.0F)
+                                        : with(COVEY_CUBLAS(cublasDgemm_v2), 1.0),
         "multiplying matrices");
 }
 

@@ -5,6 +5,8 @@
 
 #include <memory>
 
+#include "covey/matrix.hpp"
+
 namespace covey::cuda {
 
 class Blas {
@@ -14,8 +16,21 @@ class Blas {
 
   explicit Blas(cudaStream_t stream);
 
-  /// Queues out[m, n] = a[m, d] x b[n, d] transposed; all are row-major.
-  void dot_products(const double* a, const double* b, double* out, int m, int n, int d) const;
+  /// out[m, n] = a[m, depth] x b, where b is [depth, n], or [n, depth] and transposed. All are
+  /// row-major, of one type and without gaps.
+  struct Product {
+    DType dtype = DType::float64;
+    const void* a = nullptr;
+    const void* b = nullptr;
+    void* out = nullptr;
+    int m = 0;
+    int n = 0;
+    int depth = 0;
+    bool transposes_b = true;
+  };
+
+  /// Queues it, in the full precision of its type.
+  void multiply(const Product& product) const;
 
  private:
   std::shared_ptr<void> handle_;

@@ -10,6 +10,7 @@
 #include "kernels/cuda/path_checks.hpp"
 #include "kernels/cuda/run_steps.hpp"
 #include "kernels/cuda/screen_choice.hpp"
+#include "kernels/cuda/soft_assigner.hpp"
 #include "kernels/cuda/tensor_screen.hpp"
 
 namespace covey {
@@ -27,6 +28,7 @@ struct Bound {
   ResidentRows rows;
   FloatScreen float_screen;
   std::optional<TensorScreen> tensor_screen;
+  std::optional<SoftAssigner> soft;
   RowDrawer drawer;
   DistanceMatrix distances;
 };
@@ -64,6 +66,8 @@ class CudaBackend final : public Backend {
     state.rows.frame();
     state.float_screen.reserve({shape.sets, std::max(shape.k, workload.candidates), shape.d});
     if (workload.candidates > 0) state.drawer.reserve(shape.sets);
+    state.soft.reset();
+    if (workload.soft_shape.sets > 0) state.soft.emplace(device_, state.rows, workload);
     if (takes_tensor_screen(workload)) {
       state.tensor_screen.emplace(device_, state.rows, state.float_screen, shape);
     }
@@ -78,6 +82,7 @@ class CudaBackend final : public Backend {
     }
   }
 
+  void soft_assign(const SoftAssign& call) override { bound().soft->run(call); }
   void measure(const Measure& call) override { cuda::measure(device_, bound().rows, call); }
   void pairwise(const Pairwise& call) override { bound().distances.compute(call); }
   void draw(const Draw& call) override { bound().drawer.draw(call); }

@@ -77,8 +77,8 @@ void DistanceMatrix::compute(const Pairwise& call) {
     const std::int64_t count = std::min(block_rows, call.count - done);
     const Centered block = center(rows, call.first + done, count, centers.lengths + k);
     double* out = call.out + done * k;
-    blas_->dot_products(block.values, centers.values, out, static_cast<int>(count),
-                        static_cast<int>(k), rows.d);
+    blas_->multiply({DType::float64, block.values, centers.values, out, static_cast<int>(count),
+                     static_cast<int>(k), rows.d});
     launch(finish_kernel, device_.blocks_for(count * k, threads), threads, 0, device_.stream(),
            rows, call.first + done, call.centers, block, centers, out);
   }

@@ -44,6 +44,9 @@ std::vector<Path> paths_of(const Device& device) {
       {"seeding, wide rows", {2, 9, 37}, Job::seed},
       {"seeding, many candidates", {1, 25, 130}, Job::seed},
       {"distance matrix", {1, 19, 37}, Job::pairwise},
+      {"memberships", {2, 5, 7}, Job::soft},
+      {"memberships, float64 rows", {1, 35, 33}, Job::soft, Screen::float32, DType::float64},
+      {"memberships, by products", {1, 66, 67}, Job::soft},
   };
   for (int steps = 1; steps <= 2 * max_resident_steps; steps *= 2) {
     const Path path = tensor_path(std::int64_t{steps} * step_features);
@@ -60,7 +63,7 @@ PathCheck check_path(int gpu_index, const Path& path) {
   const Random random{.seed = 1, .purpose = Purpose::generate};
   Trial trial{.job = path.job, .shape = path.shape};
   for (std::int64_t i = 0; i < path.shape.values(); ++i) {
-    trial.first_centers.push_back(100 + random.uniform(0, 0, i));
+    trial.first_centers.push_back(round_to(path.job == Job::soft ? path.dtype : DType::float64, 100 + random.uniform(0, 0, i)));
   }
   trial.second_centers = trial.first_centers;
   std::ranges::rotate(trial.second_centers, trial.second_centers.begin() + d);

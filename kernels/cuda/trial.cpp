@@ -34,11 +34,14 @@ class TrialRun {
     backend_.reserve({.shape = trial_.shape,
                       .candidates = trial_.job == Job::seed ? trial_.shape.k : 0,
                       .sums = sums,
-                      .many_passes = true});
+                      .many_passes = true,
+                      .soft_shape = trial_.job == Job::soft ? trial_.shape : Shape{.sets = 0},
+                      .soft_sums = true});
     set_centers(trial_.first_centers);
     if (trial_.job == Job::assign) assign(sums);
     if (trial_.job == Job::seed) seed();
     if (trial_.job == Job::pairwise) pairwise();
+    if (trial_.job == Job::soft) soft_assign();
     return answers_;
   }
 
@@ -113,6 +116,20 @@ class TrialRun {
     note("distance", out);
   }
 
+  void soft_assign() {
+    SoftSums sums{.d = rows_.d};
+    const auto costs = filled<double>(trial_.shape.sets);
+    const auto words = filled<double>(trial_.shape.centers() * sums.record_words());
+    sums.words = words.data();
+    backend_.soft_assign({.centers = centers_,
+                          .rule = {SoftKind::fuzzy},
+                          .arithmetic = {rows_.dtype},
+                          .costs = costs.data(),
+                          .sums = sums});
+    note("cost", costs);
+    note("sum", words);
+  }
+
   Backend& backend_;
   const Trial& trial_;
   Rows rows_;
@@ -126,7 +143,8 @@ class TrialRun {
 std::string difference_from_reference(Backend& backend, const Trial& trial) {
   const std::vector<Answer> want = TrialRun{*make_reference_backend({}), trial}.answers();
   const std::vector<Answer> got = TrialRun{backend, trial}.answers();
-  const double tolerance = trial.job == Job::pairwise ? Pairwise::tolerance : 0;
+  double tolerance = trial.job == Job::pairwise ? Pairwise::tolerance : 0;
+  if (trial.job == Job::soft) tolerance = trial.rows.dtype == DType::float32 ? 1e-5 : 1e-12;
   for (std::size_t i = 0; i < want.size(); ++i) {
     const auto [wanted, found] = std::ranges::mismatch(
         want[i].values, got[i].values,

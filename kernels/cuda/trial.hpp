@@ -10,7 +10,7 @@
 
 namespace covey::cuda {
 
-enum class Job : std::uint8_t { assign, seed, pairwise };
+enum class Job : std::uint8_t { assign, seed, pairwise, soft };
 
 /// Rows in host memory, and two batches of centres to label them with in turn.
 struct Trial {

@@ -21,12 +21,22 @@ bool Blas::is_installed() {
 
 Blas::Blas(cudaStream_t stream) : handle_(stream, [](void* /*borrowed*/) {}) {}
 
-void Blas::dot_products(const double* a, const double* b, double* out, int m, int n, int d) const {
-  simt::enqueue(static_cast<cudaStream_t>(handle_.get()), [=] {
-    for (std::int64_t i = 0; i < std::int64_t{m} * n; ++i) {
-      const double* row = a + i / n * d;
-      out[i] = std::inner_product(row, row + d, b + i % n * d, 0.0);
+template <class T>
+void multiply_as(const Blas::Product& product) {
+  const auto [dtype, a, b, out, m, n, depth, transposes_b] = product;
+  for (std::int64_t i = 0; i < std::int64_t{m} * n; ++i) {
+    T sum = 0;
+    for (std::int64_t j = 0; j < depth; ++j) {
+      sum += static_cast<const T*>(a)[i / n * depth + j] *
+             static_cast<const T*>(b)[transposes_b ? i % n * depth + j : j * n + i % n];
     }
+    static_cast<T*>(out)[i] = sum;
+  }
+}
+
+void Blas::multiply(const Product& product) const {
+  simt::enqueue(static_cast<cudaStream_t>(handle_.get()), [=] {
+    (product.dtype == DType::float32 ? multiply_as<float> : multiply_as<double>)(product);
   });
 }
 
