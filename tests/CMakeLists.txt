@@ -11,7 +11,7 @@ endfunction()
 
 add_subdirectory(simt)
 add_subdirectory(kernels/cuda)
-add_subdirectory(host/io)
+add_subdirectory(fuzz)
 add_subdirectory(host/options)
 add_subdirectory(host/output)
 

@@ -25,6 +25,13 @@ namespace {
 constexpr std::string_view magic = "\211COVEY\r\n";
 constexpr std::uint32_t version = 1;
 
+// A fuzzer would never get past the checksum.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr bool checks_sums = false;
+#else
+constexpr bool checks_sums = true;
+#endif
+
 // A file holds a value's position in its list, so these lists may only grow at their ends.
 constexpr std::array metrics{Metric::sqeuclidean, Metric::cosine};
 constexpr std::array scales{Scale::none, Scale::standard, Scale::minmax, Scale::robust,
@@ -103,6 +110,8 @@ struct Decoder {
     return value;
   }
 
+  void number(std::int64_t& value) { value = read<std::int64_t>(); }
+
   void number(double& value) {
     value = read<double>();
     expect(std::isfinite(value));
@@ -169,6 +178,7 @@ void transfer(Coder& coder, Saved& saved) {
   });
   coder.text(saved.schema.id_column);
   coder.flag(saved.schema.named);
+  coder.number(saved.schema.width);
   coder.optional(saved.dtype, [&](auto& dtype) { coder.code(dtype, dtypes); });
 }
 
@@ -214,7 +224,9 @@ SavedModel decode_model(std::string_view bytes, const std::string& place) {
   }
   const auto expected = decoder.read<std::uint32_t>();
   Decoder body{decoder.take(decoder.read<std::uint64_t>()), place};
-  if (checksum(body.bytes) != expected) throw_damaged(place, "its checksum is wrong");
+  if (checks_sums && checksum(body.bytes) != expected) {
+    throw_damaged(place, "its checksum is wrong");
+  }
 
   SavedModel saved;
   transfer(body, saved);

@@ -168,7 +168,7 @@ class SoftTile {
 //        are there only because nothing waits for them.
 // Cost:  reads each row once for a group of sets, and stores nothing for it.
 template <class T, class Source>
-__global__ void __launch_bounds__(warp_size) soft_kernel(const __grid_constant__ SoftJob job) {
+__global__ void __launch_bounds__(warp_size, 1) soft_kernel(const __grid_constant__ SoftJob job) {
   const std::int64_t part = blockIdx.x / job.groups;
   const std::int64_t end = job.first_row + job.row_count;
   Source source{job};

@@ -6,9 +6,10 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-ROOT = Path(__file__).parents[3]
+ROOT = Path(__file__).parents[1]
 
 
 class Covey:
@@ -44,6 +45,14 @@ class Covey:
         assert done.stderr.startswith("error: ")
         assert "to fix: " in done.stderr
         return done.stderr
+
+    def read(self, *words, **options):
+        """The rows that a fit uses, and its report. With a centre on each row, those are exact."""
+        flags = ["--max-iter", 0, "--format", "npy", "--out", "read", "--overwrite"]
+        used = self.json("fit", *words, "-k", 1, *flags, **options)["rows_used"]
+        report = self.json("fit", *words, "-k", used, "--init", "forgy", *flags, **options)
+        labels = np.load(self.folder / "read/labels.npy")
+        return np.load(self.folder / "read/centers.npy")[labels[labels >= 0]], report
 
     def table(self, name):
         with (self.folder / name).open(newline="") as file:
