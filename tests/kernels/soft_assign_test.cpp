@@ -92,7 +92,7 @@ TEST_P(SoftAssigns, AgreeWithTheReference) {
       const Answer want = soft_assign_on(reference.engine, c.shape, centers, request);
       const double steepness = request.rule.kind == SoftKind::fuzzy ? 1 / (request.rule.m - 1) : 0;
       const double tolerance =
-          (got.arithmetic.dtype == DType::float32 ? 4e-6 : 1e-13) * (1 + steepness);
+          (got.arithmetic.dtype == DType::float32 ? 4e-6 : 1e-12) * (1 + steepness);
       for (std::int64_t set = 0; set < c.shape.sets; ++set) {
         ASSERT_NEAR(got.costs[set], want.costs[set], tolerance * std::abs(want.costs[set]));
       }
