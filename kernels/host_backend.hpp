@@ -35,7 +35,7 @@ class HostBackend : public Backend {
 
   Rows bind(const Rows& rows) override {
     const int doubles = (rows.weights != nullptr ? 1 : 0) + (rows.row_factor != nullptr ? 1 : 0);
-    rows_charge_ = budget_.charge(rows.n * (rows.d * size_of(rows.dtype) + doubles * 8L));
+    rows_charge_ = budget_.charge(rows.n * (rows.d * size_of(rows.storage()) + doubles * 8L));
     return rows_ = rows;
   }
 

@@ -15,7 +15,8 @@ namespace {
 Rows scaled_rows(const MatrixView& view, const Scaling& scaling) {
   const bool scaled = !scaling.shift.empty();
   return {.data = view.data,
-          .dtype = view.dtype,
+          .dtype = center_type(view.dtype),
+          .narrow = view.dtype,
           .n = view.rows,
           .d = view.cols,
           .row_stride = view.row_stride,

@@ -109,7 +109,7 @@ Matrix cluster_means(const MatrixView& rows, std::span<const double> weights,
     values = {std::max({values.largest, -extent.min, extent.max}),
               std::min(values.smallest, extent.smallest)};
   }
-  ClusterSums sums = sum_layout(rows.dtype, rows.cols, values, check_weights(weights, rows.rows));
+  ClusterSums sums = sum_layout(center_type(rows.dtype), rows.cols, values, check_weights(weights, rows.rows));
   std::vector<std::int64_t> words(k * sums.record_words());
   sums.words = words.data();
 

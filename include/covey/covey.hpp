@@ -2,11 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include "covey/devices.hpp"
 #include "covey/error.hpp"
+#include "covey/fuzzy.hpp"
 #include "covey/kmeans.hpp"
 #include "covey/matrix.hpp"
+#include "covey/population.hpp"
 #include "covey/result.hpp"
 #include "covey/settings.hpp"
 
@@ -14,6 +17,13 @@ namespace covey {
 
 /// Clusters the rows. Throws ConfigError, DataError or ResourceError.
 Result fit(const MatrixView& rows, const KMeans& method, const Settings& settings = {});
+Result fit(const MatrixView& rows, const FuzzyCMeans& method, const Settings& settings = {});
+Result fit(const MatrixView& rows, const PopulationSearch& method, const Settings& settings = {});
+
+/// Scores a population of your own in one pass over the rows. `centers` holds its sets of k
+/// centres one after another, in the data's own units.
+std::vector<double> fitness(const MatrixView& rows, const MatrixView& centers, std::int64_t k,
+                            const FitnessOptions& options = {}, const Settings& settings = {});
 
 /// Finds each row's `top` nearest centres. On the rows of a fit, it gives that fit's labels.
 Prediction predict(const Model& model, const MatrixView& rows, std::int64_t top = 1,
@@ -25,5 +35,9 @@ using BlockSink = std::function<void(std::int64_t first_row, const MatrixView& b
 /// Streams the distance from every row to every centre, in row order and bounded memory.
 void transform(const Model& model, const MatrixView& rows, const BlockSink& sink,
                const Compute& compute = {});
+
+/// Streams each row's memberships in the same way. Unless the model is fuzzy, they are 0 or 1.
+void memberships(const Model& model, const MatrixView& rows, const BlockSink& sink,
+                 const Compute& compute = {});
 
 }  // namespace covey

@@ -4,14 +4,9 @@
 #include <memory>
 
 #include "covey/array.hpp"
+#include "covey/dtype.hpp"
 
 namespace covey {
-
-enum class DType : std::uint8_t { float32, float64 };
-
-constexpr std::int64_t size_of(DType dtype) {
-  return dtype == DType::float32 ? 4 : 8;
-}
 
 /// The caller's numbers, one point a row. They are read in place and never changed.
 struct MatrixView {
@@ -22,6 +17,9 @@ struct MatrixView {
   /// Strides count elements and may be negative. The constructors assume row-major order.
   std::int64_t row_stride = 0;
   std::int64_t col_stride = 1;
+  /// The GPU whose memory `data` points into, or -1 for the host's. Rows on a GPU must be ready
+  /// for work on its legacy default stream.
+  int gpu = -1;
 
   MatrixView() = default;
   MatrixView(const void* values, DType type, std::int64_t n_rows, std::int64_t n_cols)
@@ -31,14 +29,13 @@ struct MatrixView {
   MatrixView(const double* values, std::int64_t n_rows, std::int64_t n_cols)
       : MatrixView(values, DType::float64, n_rows, n_cols) {}
 
+  /// For host memory only.
   double operator()(std::int64_t row, std::int64_t col) const {
-    const std::int64_t index = row * row_stride + col * col_stride;
-    return dtype == DType::float32 ? static_cast<const float*>(data)[index]
-                                   : static_cast<const double*>(data)[index];
+    return element(data, dtype, row * row_stride + col * col_stride);
   }
 };
 
-/// A row-major matrix that owns its numbers. Copies share them.
+/// A row-major matrix of float32 or float64 that owns its numbers. Copies share them.
 class Matrix {
  public:
   Matrix() = default;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,10 @@ struct Model {
   Scaling scaling;
   /// k x d, in scaled units.
   Matrix centers;
+  /// The exponent of the memberships, or 0 if the model is not fuzzy.
+  double fuzziness = 0;
+  /// For efcm, each cluster's share of the rows, which weights its memberships and so the labels.
+  std::vector<double> priors;
 };
 
 struct HistoryEntry {
@@ -42,6 +47,10 @@ struct Result {
   Array<double> distances;
   double objective = 0;
   std::string objective_name;
+  /// For a search, the best fitness that it found itself.
+  std::optional<double> objective_before_polish;
+  /// For a fuzzy fit, the mean over rows of the sum of squared memberships: from 1 / k to 1.
+  std::optional<double> partition_coefficient;
   /// By cluster: the number of rows, and their share of the objective.
   std::vector<std::int64_t> sizes;
   std::vector<double> within;

@@ -78,6 +78,9 @@ class RowReader {
         in_place_(rows_.is_plain() && size_of(rows_.dtype) == sizeof(T)
                       ? rows_.n - ceil_div(overread_bytes, d_ * sizeof(T))
                       : 0),
+        row_bytes_(rows_.row_stride * size_of(rows_.storage())),
+        prefetched_bytes_(
+            rows_.column_stride == 1 ? std::min((d_ - 1) * size_of(rows_.storage()), 512L) : 0),
         scratch_(reinterpret_cast<T*>(task.scratch.loaded.data())) {}
 
   /// At most `max_tile_rows` rows.
@@ -86,25 +89,27 @@ class RowReader {
   }
 
   HWY_INLINE void prefetch(std::int64_t row) const {
-    if (size_of(rows_.dtype) != sizeof(T)) return;
-    const T* start = data_ + row * rows_.row_stride;
+    const char* start = static_cast<const char*>(rows_.data) + row * row_bytes_;
+    for (std::int64_t at = prefetched_bytes_; at > 0; at -= 64) hwy::Prefetch(start + at);
     hwy::Prefetch(start);
-    if (rows_.column_stride != 1) return;
-    constexpr std::int64_t line = 64 / sizeof(T);
-    for (std::int64_t f = std::min(d_ - 1, 8 * line); f > 0; f -= line) hwy::Prefetch(start + f);
   }
 
  private:
   HWY_NOINLINE HWY_FLATTEN const T* load(std::int64_t first, std::int64_t count) const {
-    return rows_.dtype == DType::float32 ? load_from<DType::float32>(first, count)
-                                         : load_from<DType::float64>(first, count);
+    using enum DType;
+    const DType storage = rows_.storage();
+    if (storage == float16) return load_from<float16>(first, count);
+    if (storage == bfloat16) return load_from<bfloat16>(first, count);
+    if (storage == uint8) return load_from<uint8>(first, count);
+    return storage == float32 ? load_from<float32>(first, count) : load_from<float64>(first, count);
   }
 
   template <DType Stored>
   HWY_INLINE const T* load_from(std::int64_t first, std::int64_t count) const {
     // Constants in a copy let the compiler vectorise Rows::at.
     Rows rows = rows_;
-    rows.dtype = Stored;
+    rows.dtype = center_type(Stored);
+    rows.narrow = Stored;
     T* HWY_RESTRICT out = scratch_;
     for (std::int64_t row = first; row < first + count; ++row, out += rows.d) {
       for (std::int64_t f = 0; f < rows.d; ++f) out[f] = static_cast<T>(rows.at(row, f));
@@ -116,6 +121,8 @@ class RowReader {
   const T* data_;
   std::int64_t d_;
   std::int64_t in_place_;
+  std::int64_t row_bytes_;
+  std::int64_t prefetched_bytes_;
   T* scratch_;
 };
 

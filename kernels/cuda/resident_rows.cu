@@ -127,7 +127,7 @@ const Frame& ResidentRows::frame() {
 
 void ResidentRows::copy_stored_values() {
   void* target = values_.data();
-  if (host_.column_stride == 1 && host_.row_stride == host_.d) {
+  if (host_.storage() == host_.dtype && host_.column_stride == 1 && host_.row_stride == host_.d) {
     device_.upload(target, host_.data, host_.n * plain_.row_bytes());
   } else if (plain_.is_float) {
     gather_and_upload(device_, host_, static_cast<float*>(target));

@@ -19,7 +19,10 @@ COVEY_HD double round_to(DType dtype, double value) {
 /// and normalises on load, so the caller's array is neither copied nor changed.
 struct Rows {
   const void* data = nullptr;
+  /// float32 or float64: the type of the values, and of the centres.
   DType dtype = DType::float64;
+  /// What `data` holds where `dtype` is float32.
+  DType narrow = DType::float32;
   std::int64_t n = 0;
   std::int64_t d = 0;
   std::int64_t row_stride = 0;
@@ -29,10 +32,10 @@ struct Rows {
   const double* row_factor = nullptr;  ///< [n] or null
   const double* weights = nullptr;     ///< [n] or null
 
+  COVEY_HD DType storage() const { return dtype == DType::float64 ? dtype : narrow; }
+
   COVEY_HD double stored(std::int64_t row, std::int64_t feature) const {
-    const std::int64_t index = row * row_stride + feature * column_stride;
-    return dtype == DType::float32 ? static_cast<const float*>(data)[index]
-                                   : static_cast<const double*>(data)[index];
+    return element(data, storage(), row * row_stride + feature * column_stride);
   }
 
   /// Always a value of type `dtype`.
@@ -47,7 +50,8 @@ struct Rows {
 
   /// Whether `data` is a row-major array of the very values that `at` returns.
   COVEY_HD bool is_plain() const {
-    return shift == nullptr && row_factor == nullptr && column_stride == 1 && row_stride == d;
+    return storage() == dtype && shift == nullptr && row_factor == nullptr && column_stride == 1 &&
+           row_stride == d;
   }
 };
 
