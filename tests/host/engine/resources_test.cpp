@@ -19,7 +19,7 @@ TEST_P(MemoryLimit, TooLittleIsRefusedWithBothFigures) {
   Settings settings = on_device();
   settings.compute.memory_limit = 100'000;
   EXPECT_THAT(
-      error_of<ResourceError>([&] { fit(rows, {.k = 3}, settings); }),
+      error_of<ResourceError>([&] { fit(rows, KMeans{.k = 3}, settings); }),
       AllOf(HasSubstr("needs at least"), HasSubstr("(100000 bytes)"), HasSubstr("--memory-limit")));
 }
 
@@ -62,14 +62,14 @@ TEST(MemoryOnTheCpu, WithNoRoomForTheScreeningCopyTheFitIsTheSame) {
 
 TEST(Devices, AnUnknownNameOrNumberIsAnError) {
   const auto on = [](const char* device) {
-    fit(column({1, 2}), {.k = 1}, {.compute = {.device = device}});
+    fit(column({1, 2}), KMeans{.k = 1}, {.compute = {.device = device}});
   };
   EXPECT_THAT(error_of<ConfigError>([&] { on("gpu"); }), HasSubstr("\"gpu\" is not a device"));
   EXPECT_THAT(error_of<ResourceError>([&] { on("cuda:99"); }), HasSubstr("--device cpu"));
 }
 
 TEST(Devices, AutoLeavesASmallJobOnTheCpu) {
-  EXPECT_EQ(fit(column(two_groups()), {.k = 2}).device, "cpu");
+  EXPECT_EQ(fit(column(two_groups()), KMeans{.k = 2}).device, "cpu");
 }
 
 TEST(Devices, EveryPathPassesItsCheck) {
@@ -83,7 +83,7 @@ Doubles centers_of_many_copies() {
   const Matrix rows = matrix_of(DType::float64, 600'000, 1,
                                 [values = two_groups()](auto i, auto) { return values[i % 6]; });
   return sorted_centers(
-      fit(rows, {.k = 2, .n_init = 1}, {.compute = {.device = "cpu", .threads = 2}}));
+      fit(rows, KMeans{.k = 2, .n_init = 1}, {.compute = {.device = "cpu", .threads = 2}}));
 }
 
 TEST(Processes, FitsMayRunSideBySide) {

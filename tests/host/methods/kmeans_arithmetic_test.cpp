@@ -38,7 +38,7 @@ TEST_P(KMeansArithmetic, SumsPassWhereFloat32Stalls) {
   const Doubles weights(is_emulated() ? n : 0, 10'000);
   const Matrix rows = matrix_of(DType::float32, n, 2,
                                 [](auto row, auto f) { return f == 1 && row % 2 == 0 ? -1 : 1; });
-  const Result result = fit(rows, {.k = 1, .n_init = 1, .tol = 0}, on_device({.weights = weights}));
+  const Result result = fit(rows, KMeans{.k = 1, .n_init = 1, .tol = 0}, on_device({.weights = weights}));
   EXPECT_EQ(values_of(result.centers), (Doubles{1, 0}));
   EXPECT_EQ(result.sizes, Sizes{n});
   EXPECT_EQ(result.objective, 20'000'000);
@@ -104,7 +104,7 @@ TEST_P(KMeansArithmetic, AnOutlierNeitherBlursTheRestNorEndsTheFit) {
 TEST_P(KMeansArithmetic, SquaresBeyondFloat32AreNoTrouble) {
   const Matrix rows =
       matrix_of(DType::float32, 6, 1, [](auto i, auto) { return two_groups()[i] * 1e20; });
-  const Result result = fit(rows, {.k = 2}, on_device());
+  const Result result = fit(rows, KMeans{.k = 2}, on_device());
   EXPECT_THAT(sorted_centers(result),
               ::testing::Pointwise(::testing::DoubleNear(2e14), {1e20, 1.1e21}));
   EXPECT_NEAR(result.objective, 4e40, 1e35);
@@ -112,7 +112,7 @@ TEST_P(KMeansArithmetic, SquaresBeyondFloat32AreNoTrouble) {
 
 TEST_P(KMeansArithmetic, NoRowIsSampledAway) {
   const Matrix rows = matrix_of(DType::float64, 100'000, 1, [](auto i, auto) { return i; });
-  const Result result = fit(rows, {.k = 1, .n_init = 1}, on_device());
+  const Result result = fit(rows, KMeans{.k = 1, .n_init = 1}, on_device());
   EXPECT_EQ(result.centers(0, 0), 49'999.5);
   EXPECT_EQ(result.objective, 83'333'333'325'000);
   EXPECT_EQ(result.labels.size(), 100'000);

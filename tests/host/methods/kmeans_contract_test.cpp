@@ -144,7 +144,7 @@ TEST_P(KMeansContract, RestartsAreTheSameInAnyBatchAndTheBestWins) {
   const Matrix rows = Sample{Kind::blobs, DType::float32, 300, 2, 9}.rows();
   Doubles objectives;
   for (const std::int64_t n_init : {1, 2, 4, 8}) {
-    objectives.push_back(fit(rows, {.k = 12, .n_init = n_init}, on_device()).objective);
+    objectives.push_back(fit(rows, KMeans{.k = 12, .n_init = n_init}, on_device()).objective);
   }
   EXPECT_TRUE(std::ranges::is_sorted(objectives, std::greater{}));
   EXPECT_LT(objectives.back(), objectives.front());
@@ -159,7 +159,7 @@ TEST_P(KMeansContract, AnInterruptedFitKeepsItsBestSoFar) {
     settings.compute.on_progress = [&](const Progress& progress) {
       if (progress.stage == stage) interrupt = true;
     };
-    const Result result = fit(rows, {.k = 40, .n_init = 1, .tol = 0}, settings);
+    const Result result = fit(rows, KMeans{.k = 40, .n_init = 1, .tol = 0}, settings);
     EXPECT_TRUE(result.interrupted);
     EXPECT_FALSE(result.converged);
     EXPECT_LE(result.iterations, 2);

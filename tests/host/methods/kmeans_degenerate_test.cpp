@@ -19,17 +19,17 @@ constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 using KMeansDegenerate = OnBackend;
 
 TEST_P(KMeansDegenerate, MoreClustersThanRowsIsAnError) {
-  EXPECT_THAT(error_of<ConfigError>([] { fit(column(two_groups()), {.k = 7}, on_device()); }),
+  EXPECT_THAT(error_of<ConfigError>([] { fit(column(two_groups()), KMeans{.k = 7}, on_device()); }),
               HasSubstr("k is 7, but there are only 6 rows"));
 }
 
 TEST_P(KMeansDegenerate, MoreClustersThanDistinctRowsCostsNothingAndWarns) {
   for (const Seeding init : {Seeding::kmeans_plus_plus, Seeding::forgy}) {
-    const Result two = fit(column({0, 0, 0, 0.1, 0.1, 0.1}), {.k = 3, .init = init}, on_device());
+    const Result two = fit(column({0, 0, 0, 0.1, 0.1, 0.1}), KMeans{.k = 3, .init = init}, on_device());
     EXPECT_EQ(two.objective, 0);
     EXPECT_THAT(sorted_centers(two), Each(::testing::AnyOf(0, 0.1)));
     EXPECT_THAT(two.warnings, ElementsAre(HasSubstr("only 2 distinct rows")));
-    const Result one = fit(column(Doubles(6, 0)), {.k = 2, .init = init}, on_device());
+    const Result one = fit(column(Doubles(6, 0)), KMeans{.k = 2, .init = init}, on_device());
     EXPECT_EQ(one.sizes, (Sizes{6, 0}));
     EXPECT_THAT(one.warnings, ElementsAre(HasSubstr("only 1 distinct row")));
   }
@@ -39,14 +39,14 @@ TEST_P(KMeansDegenerate, SeedingNeverRepeatsAPoint) {
   const Matrix rows = matrix_of(DType::float32, 1000, 1, [](auto i, auto) { return i / 250 * 10; });
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     const Result result =
-        fit(rows, {.k = 4, .n_init = 1, .max_iter = 0}, on_device({.seed = seed}));
+        fit(rows, KMeans{.k = 4, .n_init = 1, .max_iter = 0}, on_device({.seed = seed}));
     ASSERT_EQ(sorted_centers(result), (Doubles{0, 10, 20, 30})) << seed;
   }
 }
 
 TEST_P(KMeansDegenerate, ForgyWithAClusterARowTakesEveryRow) {
   const Result result =
-      fit(column(two_groups()), {.k = 6, .init = Seeding::forgy, .max_iter = 0}, on_device());
+      fit(column(two_groups()), KMeans{.k = 6, .init = Seeding::forgy, .max_iter = 0}, on_device());
   EXPECT_EQ(sorted_centers(result), two_groups());
 }
 
@@ -79,7 +79,7 @@ TEST_P(KMeansDegenerate, ARowOfNoWeightIsLabelledButMovesNothing) {
   const Doubles weights{1, 1, 1, 1, 1, 1, 0};
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     const Seeding init = seed % 4 == 0 ? Seeding::forgy : Seeding::kmeans_plus_plus;
-    const Result result = fit(rows, {.k = 2, .init = init, .n_init = 1},
+    const Result result = fit(rows, KMeans{.k = 2, .init = init, .n_init = 1},
                               on_device({.seed = seed, .weights = weights}));
     ASSERT_EQ(sorted_centers(result), (Doubles{1, 11})) << seed;
     ASSERT_EQ(result.labels[6], result.labels[4]);
@@ -90,7 +90,7 @@ TEST_P(KMeansDegenerate, ARowOfNoWeightIsLabelledButMovesNothing) {
 TEST_P(KMeansDegenerate, UnusableWeightsAreErrors) {
   const auto message = [](const Doubles& weights) {
     return error_of<DataError>(
-        [&] { fit(column({1, 2, 3}), {.k = 2}, on_device({.weights = weights})); });
+        [&] { fit(column({1, 2, 3}), KMeans{.k = 2}, on_device({.weights = weights})); });
   };
   EXPECT_THAT(message({1, -1, 1}), HasSubstr("row 1: the weight -1"));
   EXPECT_THAT(message({1, 1, nan}), HasSubstr("row 2: the weight nan"));
@@ -99,13 +99,13 @@ TEST_P(KMeansDegenerate, UnusableWeightsAreErrors) {
 }
 
 TEST_P(KMeansDegenerate, AValueThatIsNotFiniteIsNamed) {
-  const Model model = fit(column(two_groups()), {.k = 2}, on_device()).model;
+  const Model model = fit(column(two_groups()), KMeans{.k = 2}, on_device()).model;
   for (const double bad : {nan, infinity, -infinity}) {
     for (const DType dtype : {DType::float32, DType::float64}) {
       const Matrix rows = column({0, 1, 2, 10, bad, 12}, dtype);
       const auto named = AllOf(HasSubstr("row 4, column 0"), HasSubstr("not a finite number"));
       for (const Scale scale : {Scale::none, Scale::standard, Scale::robust, Scale::unit}) {
-        EXPECT_THAT(error_of<DataError>([&] { fit(rows, {.k = 2}, on_device({.scale = scale})); }),
+        EXPECT_THAT(error_of<DataError>([&] { fit(rows, KMeans{.k = 2}, on_device({.scale = scale})); }),
                     named);
       }
       EXPECT_THAT(error_of<DataError>([&] { predict(model, rows, 1, on_device().compute); }),
@@ -118,12 +118,12 @@ TEST_P(KMeansDegenerate, AValueThatIsNotFiniteIsNamed) {
 }
 
 TEST_P(KMeansDegenerate, ValuesWhoseSquaresLeaveFloat64AreRefused) {
-  EXPECT_THAT(error_of<DataError>([] { fit(column({0, 1e200, 1}), {.k = 2}, on_device()); }),
+  EXPECT_THAT(error_of<DataError>([] { fit(column({0, 1e200, 1}), KMeans{.k = 2}, on_device()); }),
               HasSubstr("row 1, column 0: 1e+200 is beyond the limit"));
   const Matrix tiny = column({0, 1e-200, 9e-200, 1e-199});
-  EXPECT_THAT(error_of<DataError>([&] { fit(tiny, {.k = 2}, on_device()); }),
+  EXPECT_THAT(error_of<DataError>([&] { fit(tiny, KMeans{.k = 2}, on_device()); }),
               HasSubstr("--scale standard"));
-  EXPECT_EQ(fit(tiny, {.k = 2}, on_device({.scale = Scale::standard})).sizes, (Sizes{2, 2}));
+  EXPECT_EQ(fit(tiny, KMeans{.k = 2}, on_device({.scale = Scale::standard})).sizes, (Sizes{2, 2}));
 }
 
 TEST_P(KMeansDegenerate, CosineIgnoresLengthAndCountsZeroRows) {
@@ -140,7 +140,7 @@ TEST_P(KMeansDegenerate, CosineIgnoresLengthAndCountsZeroRows) {
   EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("1 of the rows have length zero")));
   EXPECT_EQ(predict(result.model, rows, 1, on_device().compute).labels, result.labels);
   EXPECT_THAT(error_of<DataError>(
-                  [] { fit(column({0, 0}), {.k = 1, .metric = Metric::cosine}, on_device()); }),
+                  [] { fit(column({0, 0}), KMeans{.k = 1, .metric = Metric::cosine}, on_device()); }),
               HasSubstr("every row has length zero"));
 }
 
