@@ -22,14 +22,7 @@ constexpr std::int64_t length_bytes = sizeof(std::int32_t);
 struct Half {
   std::uint16_t bits;
 
-  explicit operator double() const {
-    const int exponent = (bits >> 10) & 31;
-    const int fraction = bits & 1023;
-    double size =
-        std::ldexp(exponent == 0 ? fraction : fraction + 1024, std::max(exponent, 1) - 25);
-    if (exponent == 31) size = fraction == 0 ? HUGE_VAL : not_a_number;
-    return (bits & 0x8000) != 0 ? -size : size;
-  }
+  explicit operator double() const { return from_float16(bits); }
 };
 
 template <class T>
@@ -53,22 +46,32 @@ struct ElementType {
   std::int64_t size;
   /// The narrower type, where that holds every value exactly.
   DType dtype;
+  /// Set if the engine reads such elements as they are.
+  std::optional<DType> in_place;
   void (*convert)(const char*, std::int64_t, std::span<Cell>);
 };
 
 template <class T>
-constexpr ElementType element(std::string_view code, std::string_view name) {
+constexpr ElementType element(std::string_view code, std::string_view name,
+                              std::optional<DType> in_place = std::nullopt) {
   const bool narrow = sizeof(T) <= 2 || std::is_same_v<T, float>;
-  return {code, name, sizeof(T), narrow ? DType::float32 : DType::float64, convert_row<T>};
+  const DType dtype = narrow ? DType::float32 : DType::float64;
+  return {code, name, sizeof(T), dtype, in_place, convert_row<T>};
 }
 
 constexpr std::array element_types{
-    element<Half>("f2", "float16"),       element<float>("f4", "float32"),
-    element<double>("f8", "float64"),     element<long double>("f16", "longdouble"),
-    element<std::int8_t>("i1", "int8"),   element<std::uint8_t>("u1", "uint8"),
-    element<std::int16_t>("i2", "int16"), element<std::uint16_t>("u2", "uint16"),
-    element<std::int32_t>("i4", "int32"), element<std::uint32_t>("u4", "uint32"),
-    element<std::int64_t>("i8", "int64"), element<std::uint64_t>("u8", "uint64"),
+    element<Half>("f2", "float16", DType::float16),
+    element<float>("f4", "float32", DType::float32),
+    element<double>("f8", "float64", DType::float64),
+    element<long double>("f16", "longdouble"),
+    element<std::int8_t>("i1", "int8"),
+    element<std::uint8_t>("u1", "uint8", DType::uint8),
+    element<std::int16_t>("i2", "int16"),
+    element<std::uint16_t>("u2", "uint16"),
+    element<std::int32_t>("i4", "int32"),
+    element<std::uint32_t>("u4", "uint32"),
+    element<std::int64_t>("i8", "int64"),
+    element<std::uint64_t>("u8", "uint64"),
     element<std::uint8_t>("b1", "bool"),
 };
 
@@ -130,12 +133,12 @@ class ArrayTable : public Table {
   }
 
   std::optional<MappedMatrix> map() const override {
-    if ((layout_.type != "<f4" && layout_.type != "<f8") || layout_.row_lengths ||
+    if (!type_.in_place || layout_.type[0] == '>' || layout_.row_lengths ||
         layout_.offset % type_.size != 0) {
       return std::nullopt;
     }
     MappedMatrix matrix{.storage = file_.map()};
-    matrix.view = {static_cast<const char*>(matrix.storage.get()) + layout_.offset, type_.dtype,
+    matrix.view = {static_cast<const char*>(matrix.storage.get()) + layout_.offset, *type_.in_place,
                    layout_.rows, layout_.cols};
     if (layout_.column_major) {
       matrix.view.row_stride = 1;

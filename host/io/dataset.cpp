@@ -23,16 +23,34 @@ constexpr std::array<std::string_view, 6> type_names{"number", "boolean", "text"
 constexpr std::array<std::string_view, 7> role_names{"feature", "one-hot", "id",      "truth",
                                                      "weight",  "ignored", "left out"};
 
-template <class T>
-bool are_finite(const T* values, std::int64_t count, const Threads& threads) {
+// A number is finite unless all the bits of its exponent are set.
+template <class Bits>
+bool are_finite(const MatrixView& matrix, Bits exponent, const Threads& threads) {
+  const auto* const values = static_cast<const Bits*>(matrix.data);
   std::atomic<bool> all = true;
-  threads.for_ranges(count, block_bytes, [&](std::int64_t begin, std::int64_t end, int) {
-    T zero = 0;  // infinity or NaN, times 0, is NaN
-#pragma omp simd reduction(+ : zero)
-    for (std::int64_t i = begin; i < end; ++i) zero += values[i] * 0;
-    if (zero != 0) all = false;
-  });
+  threads.for_ranges(matrix.rows * matrix.cols, block_bytes,
+                     [&](std::int64_t begin, std::int64_t end, int) {
+                       Bits carries = 0;
+#pragma omp simd reduction(| : carries)
+                       for (std::int64_t i = begin; i < end; ++i)
+                         carries |= (values[i] & exponent) + (exponent & -exponent);
+                       if (carries > exponent) all = false;
+                     });
   return all;
+}
+
+/// The matrix must have no gaps between its elements.
+bool are_finite(const MatrixView& matrix, const Threads& threads) {
+  switch (matrix.dtype) {
+    case DType::float64:
+      return are_finite<std::uint64_t>(matrix, 0x7ff0000000000000, threads);
+    case DType::float32:
+      return are_finite<std::uint32_t>(matrix, 0x7f800000, threads);
+    case DType::float16:
+      return are_finite<std::uint16_t>(matrix, 0x7c00, threads);
+    default:
+      return matrix.dtype == DType::uint8;
+  }
 }
 
 template <class T>
@@ -153,15 +171,10 @@ class Reader {
       return false;
     }
     std::optional<MappedMatrix> mapped = source_.map();
-    if (!mapped || mapped->view.dtype != plan_.dtype) return false;
+    if (!mapped || center_type(mapped->view.dtype) != plan_.dtype) return false;
     const MatrixView& view = mapped->view;
-    const std::int64_t count = view.rows * view.cols;
-    if (options_.memory_limit > 0) budget_.require(count * size_of(view.dtype));
-    if (view.dtype == DType::float32
-            ? are_finite(static_cast<const float*>(view.data), count, threads_)
-            : are_finite(static_cast<const double*>(view.data), count, threads_)) {
-      mapped_ = std::move(mapped);
-    }
+    if (options_.memory_limit > 0) budget_.require(view.rows * view.cols * size_of(view.dtype));
+    if (are_finite(view, threads_)) mapped_ = std::move(mapped);
     return mapped_.has_value();
   }
 
@@ -306,7 +319,11 @@ class Reader {
     remove_rows(data.weights, data.left_out);
     for (auto& [column, category] : pass_.categories) {
       remove_rows(category.codes, data.left_out);
-      if (plan_.columns[column].role != Role::truth) {
+      const Role role = plan_.columns[column].role;
+      if (role == Role::one_hot || role == Role::truth) {
+        if (auto doubt = doubt_levels(category)) data.warnings.push_back(*std::move(doubt));
+      }
+      if (role != Role::truth) {
         data.categories.push_back(std::move(category));
       } else if (!category.levels.empty()) {
         data.truth = std::move(category);
@@ -352,7 +369,9 @@ Inspection inspect_dataset(const ReadOptions& options) {
   Reader reader{options, nullptr};
   Inspection result = reader.describe();
   try {
-    result.notes = reader.finish().notes;
+    Dataset data = reader.finish();
+    result.notes = std::move(data.notes);
+    result.warnings = std::move(data.warnings);
   } catch (const DataError& error) {
     result.warnings.emplace_back(error.what());
   }

@@ -20,7 +20,8 @@ namespace covey {
 
 /// A file as a matrix of finite numbers, and what goes with it.
 struct Dataset {
-  /// One row for each row used. It may point into a mapped file, and be in column-major order.
+  /// One row for each row used. It may point into a mapped file, and then be in column-major
+  /// order, or of float16 or uint8.
   MatrixView matrix;
   /// Keeps `matrix` alive.
   std::shared_ptr<const void> storage;

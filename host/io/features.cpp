@@ -111,6 +111,20 @@ Matrix with_one_hot(const Matrix& numbers, std::span<const FeatureCells> cells,
   return result;
 }
 
+std::optional<std::string> doubt_levels(const CategoryColumn& category) {
+  std::unordered_map<std::string, std::string_view> spellings;
+  for (const std::string& level : category.levels) {
+    std::string key = folded(level);
+    if (key.ends_with('.')) key.pop_back();
+    const auto [earlier, is_new] = spellings.emplace(key, level);
+    if (is_new) continue;
+    return fmt::format(
+        "{} and {} in {} count as different values; if they are one, spell them alike",
+        shown(earlier->second), shown(level), shown(category.name));
+  }
+  return std::nullopt;
+}
+
 void remove_rows(void* data, std::int64_t row_bytes, std::int64_t rows,
                  std::span<const std::int64_t> left_out) {
   char* const bytes = static_cast<char*>(data);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,6 +35,9 @@ std::vector<std::int64_t> fill_gaps(const Matrix& numbers, std::span<const Featu
 /// column's fill, and one that the schema lacks gives zeros and a warning.
 Matrix with_one_hot(const Matrix& numbers, std::span<const FeatureCells> cells,
                     const Schema& schema, std::int64_t width, std::vector<std::string>& warnings);
+
+/// A warning if two levels differ only in letter case or a closing full stop.
+std::optional<std::string> doubt_levels(const CategoryColumn& category);
 
 /// Closes up the `rows` rows at `data` over those in `left_out`, which ascend.
 void remove_rows(void* data, std::int64_t row_bytes, std::int64_t rows,

@@ -53,6 +53,7 @@ std::string normalized(std::string_view text) {
 }
 
 std::string folded(std::string_view name) {
+  if (name.starts_with('\'') && name.find_first_of("=@+-") == 1) name.remove_prefix(1);
   std::string key =
       composed(trim(name), UTF8PROC_CASEFOLD | UTF8PROC_COMPAT).value_or(std::string{name});
   for (char& c : key) c = c == ' ' ? '_' : to_lower(c);

@@ -16,7 +16,8 @@ namespace covey {
 /// Trimmed, with accents composed (NFC). Throws RowFault unless the text is UTF-8.
 std::string normalized(std::string_view text);
 
-/// What names are matched by: neither letter case nor a blank for an underscore matters.
+/// What names are matched by: not letter case, a blank for an underscore, or the apostrophe that
+/// keeps a spreadsheet from running the name as a formula.
 std::string folded(std::string_view name);
 
 /// "id", "customer_id" and "CustomerID", but not "humid".

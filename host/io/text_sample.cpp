@@ -29,6 +29,7 @@ struct Evidence {
   std::int64_t cells = 0;
   std::int64_t numbers = 0;
 
+  std::int64_t words() const { return cells - numbers; }
   auto rank() const { return std::tuple{numbers, rows, numbers == cells}; }
 };
 
@@ -39,6 +40,17 @@ Evidence weigh(const TextSample& sample) {
     evidence.numbers += row.count(CellKind::number);
   }
   return evidence;
+}
+
+// Blanks are common inside cells, so they win only in rows of numbers, and not by splitting the
+// number off "item 7".
+bool displaces(const Evidence& candidate, const Evidence& best) {
+  if (candidate.delimiter == ' ') {
+    const bool best_is_sound = best.numbers > 0 && best.rows >= candidate.rows;
+    if (candidate.numbers <= candidate.words()) return false;
+    if (best_is_sound && candidate.words() >= best.words()) return false;
+  }
+  return candidate.rank() > best.rank();
 }
 
 }  // namespace
@@ -123,9 +135,7 @@ TextSample split_at_likeliest(const TextHead& head, std::string_view decimal) {
   const Evidence* best = nullptr;
   for (const Evidence& candidate : candidates) {
     if (2 * candidate.rows <= most_rows_of_width) continue;
-    // Blanks are common inside cells, so they displace another delimiter only in rows of numbers.
-    const bool weak = candidate.delimiter == ' ' && 2 * candidate.numbers <= candidate.cells;
-    if (best == nullptr || (!weak && candidate.rank() > best->rank())) best = &candidate;
+    if (best == nullptr || displaces(candidate, *best)) best = &candidate;
   }
   return split_head(head, best != nullptr ? best->delimiter : fallback);
 }

@@ -44,6 +44,29 @@ def test_npy_of_any_type_order_and_byte_order(covey, kind):
         assert covey.read("a.npy")[0].tolist() == values.astype(float).tolist()
 
 
+@pytest.mark.parametrize("kind", ["f2", "f4", "f8"])
+def test_an_array_with_gaps_is_not_used_in_place(covey, kind):
+    top = float(np.finfo("f2").max)
+    np.save("a.npy", np.array([[top], [np.nan], [-top], [1]], kind))
+    assert covey.read("a.npy")[0].tolist() == [[top], [-top], [1]]
+    np.save("a.npy", np.array([[top], [1], [-np.inf]], kind))
+    assert "a.npy, row 2" in covey.refuses("fit", "a.npy", "-k", 1, status=3)
+
+
+@pytest.mark.parametrize("kind", ["f2", "u1"])
+def test_narrow_arrays_need_no_wider_copy(covey, kind):
+    values = np.random.default_rng(0).integers(0, 256, (20_000, 256))
+    np.save("narrow.npy", values.astype(kind))
+    np.save("wide.npy", values.astype("f4"))
+    flags = ["-k", 2, "--max-iter", 2, "--n-init", 1]
+    assert "memory" in covey.refuses("inspect", "wide.npy", "--memory-limit", "16MB", status=4)
+    covey("inspect", "narrow.npy", "--memory-limit", "16MB")
+    for name in ("narrow", "wide"):
+        covey("fit", f"{name}.npy", *flags, "--out", name)
+    for name in ("labels.csv", "centers.csv", "profile.csv"):
+        assert covey.table(f"narrow/{name}") == covey.table(f"wide/{name}")
+
+
 def test_vector_formats(covey):
     values = np.array([[1, 2, 3], [200, 0, 9]])
     for name, kind in [("a.fvecs", "<f4"), ("a.bvecs", "u1")]:

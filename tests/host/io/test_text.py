@@ -15,6 +15,8 @@ BODY = CLEAN.split("\n", 1)[1]
 NAMED = {
     "clean": CLEAN,
     "tabs": CLEAN.replace(",", "\t"),
+    "blanks in tabbed cells": "lot no\ta\tb\tc\n"
+    + "".join(f"lot {i},{row}\n" for i, row in enumerate(BODY.split())).replace(",", "\t"),
     "aligned": "  a    b        c\n  1.5  -2   1234.25\n0.125  40         7\n    3 5.5 20000\n",
     "blanks after commas": CLEAN.replace(",", ", "),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
@@ -40,6 +42,7 @@ NAMED = {
 }
 UNNAMED = {
     "no header": BODY,
+    "blanks and tabs": "1.5 -2\t1234.25\n0.125 40\t7\n3 5.5\t20000\n",
     "matlab": "".join("".join(f"  {value:14.7e}" for value in row) + "\n" for row in ROWS),
 }
 
@@ -67,6 +70,14 @@ def test_repeated_names_and_truth_values(covey):
     rows, report = covey.read("-", stdin="a,a,ok\n1,2,TRUE\n3,4,no\n")
     assert rows.tolist() == [[1, 2, 1], [3, 4, 0]]
     assert len(set(report["features"])) == 3
+
+
+@pytest.mark.parametrize("spelling", ["NORTH", "north.", "\uff4eorth"])
+def test_near_twins_among_categories_are_pointed_out(covey, spelling):
+    text = f"x,town\n1,north\n2,south\n3,{spelling}\n"
+    (warning,) = covey.json("inspect", "-", "--one-hot", stdin=text)["warnings"]
+    assert '"north"' in warning
+    assert f'"{spelling}"' in warning
 
 
 @pytest.mark.parametrize("gap", ["", "NA", "N/A", "#N/A", "nan", "NaN", "?", "NULL", "None", "."])
