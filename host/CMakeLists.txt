@@ -11,12 +11,27 @@ add_library(covey_core STATIC
   engine/prepared_rows.cpp
   engine/scaling.cpp
   engine/statistics.cpp
+  methods/common_options.cpp
+  methods/descent.cpp
+  methods/fuzziness.cpp
+  methods/fuzzy.cpp
   methods/kmeans.cpp
+  methods/literal_efcm.cpp
   methods/lloyd.cpp
+  methods/matching.cpp
   methods/partition.cpp
+  methods/polish.cpp
+  methods/population.cpp
+  methods/population_options.cpp
   methods/refill.cpp
+  methods/scorer.cpp
+  methods/search.cpp
+  methods/searches.cpp
   methods/seeding.cpp
-  methods/spread.cpp)
+  methods/soft_result.cpp
+  methods/spread.cpp
+  methods/starts.cpp
+  methods/tiles.cpp)
 target_link_libraries(covey_core PUBLIC covey_flags covey_kernels)
 
 add_subdirectory(io)

@@ -69,7 +69,7 @@ struct SoftAssign {
 
 /// Distances from `count` rows to every centre of one set, to a relative error of `tolerance`.
 struct Pairwise {
-  static constexpr double tolerance = 0x1p-30;
+  static constexpr double tolerance = pairwise_tolerance;
 
   Centers centers;
   std::int64_t first = 0;

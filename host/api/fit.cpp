@@ -5,7 +5,12 @@
 #include "covey/covey.hpp"
 #include "host/engine/checks.hpp"
 #include "host/engine/scaling.hpp"
+#include "host/methods/common_options.hpp"
+#include "host/methods/fuzziness.hpp"
+#include "host/methods/fuzzy.hpp"
 #include "host/methods/kmeans.hpp"
+#include "host/methods/population.hpp"
+#include "host/methods/scorer.hpp"
 
 namespace covey {
 namespace {
@@ -27,28 +32,88 @@ void require_something_to_fit(const Engine& engine) {
   }
 }
 
-template <class Method>
-Result fit_with(const MatrixView& rows, const Method& method, const Settings& settings) {
+/// Returns what `work` makes of an engine for these rows.
+template <class Work>
+auto with_engine(const MatrixView& rows, Metric metric, const Settings& settings,
+                 const JobSize& job, Work work) {
   const Clock::time_point start = Clock::now();
-  check_shape(rows);
-  check_options(method, rows);
   check_weights(settings.weights, rows.rows);
-  std::unique_ptr<Backend> backend = choose_backend(settings.compute, job_size(method, rows));
+  std::unique_ptr<Backend> backend = choose_backend(settings.compute, job);
   const Threads threads{settings.compute.threads};
   const PreparedRows data{rows, settings.weights,
-                          fit_scaling(rows, settings.weights, settings.scale, threads),
-                          method.metric, threads};
+                          fit_scaling(rows, settings.weights, settings.scale, threads), metric,
+                          threads};
   Engine engine{std::move(backend), data, settings.compute, start};
   require_something_to_fit(engine);
-  Result result = fit_method(engine, method, settings);
-  result.seconds = engine.seconds();
-  return result;
+  return work(engine);
+}
+
+template <class Method>
+Result fit_with(const MatrixView& rows, const Method& method, const Settings& settings) {
+  check_shape(rows);
+  check_options(method, rows);
+  return with_engine(rows, method.metric, settings, job_size(method, rows), [&](Engine& engine) {
+    Result result = fit_method(engine, method, settings);
+    result.seconds = engine.seconds();
+    return result;
+  });
+}
+
+std::vector<double> score_sets(Engine& engine, const MatrixView& centers, std::int64_t k,
+                               const SoftRule& rule) {
+  const std::vector<double> given = engine.data().prepare_centers(centers);
+  const std::int64_t sets = centers.rows / k;
+  const std::int64_t batch = std::min(sets, static_cast<std::int64_t>(max_population));
+  const Scorer scorer{engine,
+                      {.rule = rule, .shape = {batch, k, centers.cols}, .reach = reach_of(given)}};
+  const Buffer<double> values = engine.upload(given);
+  const auto costs = engine.allocate<double>(sets);
+  for (std::int64_t first = 0; first < sets; first += batch) {
+    scorer.score({values.data() + first * k * centers.cols,
+                  {std::min(batch, sets - first), k, centers.cols}},
+                 costs.data() + first);
+  }
+  double directionless = 0;
+  for (const std::int64_t row : engine.data().directionless()) {
+    directionless += engine.data().given_weight(row);
+  }
+  std::vector<double> fitness;
+  for (const double cost : engine.on_host(costs)) {
+    fitness.push_back(reported_cost(engine, rule, cost) + directionless);
+  }
+  return fitness;
 }
 
 }  // namespace
 
 Result fit(const MatrixView& rows, const KMeans& method, const Settings& settings) {
   return fit_with(rows, method, settings);
+}
+
+Result fit(const MatrixView& rows, const FuzzyCMeans& method, const Settings& settings) {
+  return fit_with(rows, method, settings);
+}
+
+Result fit(const MatrixView& rows, const PopulationSearch& method, const Settings& settings) {
+  return fit_with(rows, method, settings);
+}
+
+std::vector<double> fitness(const MatrixView& rows, const MatrixView& centers, std::int64_t k,
+                            const FitnessOptions& options, const Settings& settings) {
+  check_shape(rows);
+  check_range("k", static_cast<double>(k), 1, unbounded);
+  if (centers.rows < k || centers.rows % k != 0) {
+    throw ConfigError{
+        {.cause = fmt::format("{} centres do not make whole sets of {}", centers.rows, k),
+         .remedy = "give k centres for each set"}};
+  }
+  // Here there is no fit to choose a fuzziness, so 0 is as wrong as 1.
+  check_range("fuzziness", options.fuzziness, 1, max_fuzziness);
+  check_fuzziness("fuzziness", options.fuzziness);
+  return with_engine(
+      rows, options.metric, settings, job_of_passes(2, centers.rows, rows), [&](Engine& engine) {
+        return score_sets(engine, centers, k, rule_of(options.fitness, options.fuzziness));
+      });
 }
 
 }  // namespace covey

@@ -5,8 +5,10 @@
 
 #include "covey/covey.hpp"
 #include "host/engine/checks.hpp"
-#include "host/engine/device_choice.hpp"
+#include "host/methods/common_options.hpp"
+#include "host/methods/fuzziness.hpp"
 #include "host/methods/partition.hpp"
+#include "host/methods/tiles.hpp"
 
 namespace covey {
 namespace {
@@ -22,6 +24,15 @@ const MatrixView& checked(const MatrixView& rows, const Model& model) {
     throw DataError{{.cause = "the model's scaling does not match its centres",
                      .remedy = "use the model as the fit returned it"}};
   }
+  check_fuzziness("the model's fuzziness", model.fuzziness);
+  const auto is_prior = [](double prior) { return prior >= least_prior && prior <= 1; };
+  if (!model.priors.empty() &&
+      (model.fuzziness == 0 ||
+       std::ranges::count_if(model.priors, is_prior) != model.centers.rows() ||
+       std::ssize(model.priors) != model.centers.rows())) {
+    throw DataError{{.cause = "the model's priors do not match its centres",
+                     .remedy = "use the model as the fit returned it"}};
+  }
   if (rows.cols != model.centers.cols()) {
     throw DataError{
         {.cause = fmt::format("the data has {} columns, but the model has {}", rows.cols, d),
@@ -30,20 +41,17 @@ const MatrixView& checked(const MatrixView& rows, const Model& model) {
   return rows;
 }
 
-JobSize one_pass(const Model& model, const MatrixView& rows) {
-  const auto values = static_cast<double>(rows.rows * rows.cols);
-  return {.row_bytes = values * static_cast<double>(size_of(rows.dtype)),
-          .products = values * static_cast<double>(model.centers.rows())};
-}
-
 /// A model's centres beside new rows on one device.
 class Predictor {
  public:
   Predictor(const Model& model, const MatrixView& rows, const Compute& compute)
-      : threads_(compute.threads),
+      : model_(model),
+        threads_(compute.threads),
         data_(checked(rows, model), {}, model.scaling, model.metric, threads_),
-        engine_(choose_backend(compute, one_pass(model, rows)), data_, compute),
-        k_(model.centers.rows()) {
+        engine_(choose_backend(compute, job_of_passes(1, model.centers.rows(), rows)), data_,
+                compute),
+        k_(model.centers.rows()),
+        penalties_(penalties_of(model.priors, model.fuzziness, k_)) {
     for (std::int64_t c = 0; c < k_; ++c) {
       for (std::int64_t f = 0; f < rows.cols; ++f) host_centers_.push_back(model.centers(c, f));
     }
@@ -70,25 +78,43 @@ class Predictor {
     });
   }
 
+  void stream_memberships(const BlockSink& sink) {
+    const bool fuzzy = model_.fuzziness > 0;
+    const Array<std::int32_t> labels =
+        fuzzy ? Array<std::int32_t>{} : engine_.on_host(label_rows(engine_, centers_));
+    const auto belong_to = [&](std::span<double> block, std::int64_t i, std::int32_t label) {
+      std::ranges::fill(block.subspan(i * k_, k_), 0);
+      block[i * k_ + label] = 1;
+    };
+    auto zero_row = data_.directionless().begin();
+    for_blocks(
+        [&](std::int64_t first, std::span<double> block) {
+          const std::int64_t count = std::ssize(block) / k_;
+          for (std::int64_t i = 0; i < count && !fuzzy; ++i) belong_to(block, i, labels[first + i]);
+          for (; zero_row != data_.directionless().end() && *zero_row < first + count; ++zero_row) {
+            belong_to(block, *zero_row - first, 0);
+          }
+          sink(first, {block.data(), count, k_});
+        },
+        fuzzy);
+  }
+
  private:
-  /// Calls visit(first row, squared distances) for blocks that cover the rows.
+  /// Calls visit(first row, squared distances or else memberships) for blocks that cover the rows.
   template <class Visit>
-  void for_blocks(Visit visit) {
-    const std::int64_t n = data_.rows().n;
-    const std::int64_t block_rows = std::min(n, ceil_div(1 << 20, k_));
-    const auto tile = engine_.allocate<double>(block_rows * k_);
-    for (std::int64_t first = 0; first < n; first += block_rows) {
-      const std::int64_t count = std::min(block_rows, n - first);
-      engine_.pairwise({centers_, first, count, tile.data()});
-      const Array<double> block = engine_.on_host(tile);
-      visit(first, std::span{block}.first(count * k_));
-      engine_.report({.stage = "distances", .done = first + count, .total = n});
-    }
+  void for_blocks(Visit visit, bool as_memberships = false) {
+    for_tiles(engine_, centers_, engine_.upload(penalties_),
+              [&](std::int64_t first, const DistanceTile& tile, const Buffer<double>& values) {
+                if (as_memberships) {
+                  engine_.for_each({steps::ShareOut{tile, {SoftKind::fuzzy, model_.fuzziness}}});
+                }
+                const Array<double> block = engine_.on_host(values);
+                visit(first, std::span{block}.first(tile.count * k_));
+              });
   }
 
   Prediction nearest_one() {
-    const auto labels = engine_.allocate<std::int32_t>(data_.rows().n);
-    engine_.assign({.centers = centers_, .labels = labels.data()});
+    const auto labels = label_rows(engine_, centers_, model_.priors, model_.fuzziness);
     const Partition partition = best_partition(engine_, centers_, labels, /*with_distances=*/true);
     return {.labels = partition.labels, .distances = partition.distances};
   }
@@ -118,7 +144,7 @@ class Predictor {
   void rank(std::int64_t row, std::span<const double> rough, std::int64_t top,
             Ranking& ranking) const {
     ranking.clear();
-    for (std::int32_t c = 0; c < k_; ++c) ranking.emplace_back(rough[c], c);
+    for (std::int32_t c = 0; c < k_; ++c) ranking.emplace_back(rough[c] * penalties_[c], c);
     std::nth_element(ranking.begin(), ranking.begin() + top - 1, ranking.end());
     const double limit = ranking[top - 1].first * (1 + 4 * Pairwise::tolerance);
     std::erase_if(ranking, [&](const auto& entry) { return entry.first > limit; });
@@ -126,13 +152,17 @@ class Predictor {
     for (auto& [distance, c] : ranking) {
       distance = squared_distance(RowOf{rows, row}, &host_centers_[c * rows.d], rows.d);
     }
-    std::ranges::sort(ranking);
+    std::ranges::sort(ranking, {}, [&](const auto& entry) {
+      return std::pair{entry.first * penalties_[entry.second], entry.second};
+    });
   }
 
+  const Model& model_;
   Threads threads_;
   PreparedRows data_;
   Engine engine_;
   std::int64_t k_;
+  std::vector<double> penalties_;
   std::vector<double> host_centers_;
   Buffer<double> values_;
   Centers centers_;
@@ -149,6 +179,11 @@ Prediction predict(const Model& model, const MatrixView& rows, std::int64_t top,
 void transform(const Model& model, const MatrixView& rows, const BlockSink& sink,
                const Compute& compute) {
   Predictor{model, rows, compute}.stream_distances(sink);
+}
+
+void memberships(const Model& model, const MatrixView& rows, const BlockSink& sink,
+                 const Compute& compute) {
+  Predictor{model, rows, compute}.stream_memberships(sink);
 }
 
 }  // namespace covey

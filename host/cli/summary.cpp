@@ -33,11 +33,15 @@ std::string describe_sizes(const std::vector<std::int64_t>& sizes) {
 }
 
 std::string describe_ending(const Result& fit) {
-  const char* const how = fit.interrupted ? "interrupted"
-                          : fit.converged ? "converged"
-                                          : "stopped before converging,";
-  return fmt::format("{} after {}{}", how, counted(fit.iterations, "iteration"),
-                     fit.n_init > 1 ? fmt::format(", best of {} restarts", fit.n_init) : "");
+  // A search is meant to run to its limit.
+  const char* const how = fit.interrupted               ? "interrupted"
+                          : fit.objective_before_polish ? "ended"
+                          : fit.converged               ? "converged"
+                                                        : "stopped before converging,";
+  return fmt::format(
+      "{} after {}{}", how,
+      counted(fit.iterations, fit.objective_before_polish ? "generation" : "iteration"),
+      fit.n_init > 1 ? fmt::format(", best of {} restarts", fit.n_init) : "");
 }
 
 }  // namespace
@@ -50,6 +54,15 @@ std::string summary(const Report& report) {
       left_out > 0 ? fmt::format(" ({} left out)", counted(left_out, "row")) : "");
   if (const auto& fit = report.fit) {
     text += line("objective", fmt::format("{:.6g} ({})", fit->objective, fit->objective_name));
+    if (fit->objective_before_polish) {
+      text += line("search",
+                   fmt::format("{:.6g} before the polish; {} in all", *fit->objective_before_polish,
+                               counted(fit->evaluations, "evaluation")));
+    }
+    if (fit->partition_coefficient) {
+      text += line("fuzziness", fmt::format("{:.4g}, partition coefficient {:.3f}",
+                                            fit->model.fuzziness, *fit->partition_coefficient));
+    }
     text += line("fit", describe_ending(*fit));
   }
   text += line("sizes", describe_sizes(report.sizes));

@@ -56,12 +56,13 @@ Result make_result(const Engine& engine, std::string algorithm, const Partition&
   for (std::int64_t c = 0; c < k; ++c) {
     for (std::int64_t f = 0; f < d; ++f) centers.set(c, f, partition.centers[c * d + f]);
   }
+  const double unit = partition.is_squared ? data.cost(1) : 1;
   Result result{
       .model = {std::move(algorithm), data.metric(), data.scaling(), centers},
       .centers = unscale(centers, data.scaling()),
       .labels = partition.labels,
       .distances = partition.distances,
-      .objective = data.cost(partition.cost),
+      .objective = unit * partition.cost,
       .objective_name = data.metric() == Metric::cosine ? "cosine_distance" : "sse",
       .sizes = partition.sizes,
       .interrupted = engine.interrupted(),
@@ -69,7 +70,7 @@ Result make_result(const Engine& engine, std::string algorithm, const Partition&
       .upload_seconds = engine.upload_seconds(),
       .warnings = engine.warnings(),
   };
-  for (const double cost : partition.within) result.within.push_back(data.cost(cost));
+  for (const double cost : partition.within) result.within.push_back(unit * cost);
   report_distances(data, result.distances, 0, 1);
   if (data.directionless().empty()) return result;
 
@@ -86,6 +87,15 @@ Result make_result(const Engine& engine, std::string algorithm, const Partition&
                   "at cosine distance 1",
                   data.directionless().size()));
   return result;
+}
+
+void warn_of_empty_clusters(Result& result, std::int64_t empty) {
+  if (empty == 0) return;
+  const std::int64_t k = result.centers.rows();
+  result.warnings.push_back(fmt::format(
+      "{} of the {} clusters are empty{}", empty, k,
+      result.objective == 0 ? fmt::format(", since only {} distinct rows exist; lower k", k - empty)
+                            : ""));
 }
 
 }  // namespace covey

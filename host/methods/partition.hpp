@@ -17,6 +17,8 @@ struct Partition {
   std::vector<std::int64_t> sizes;
   std::vector<double> within;
   double cost = 0;
+  /// Whether the costs are in squared distances, which cosine halves.
+  bool is_squared = true;
   /// Which of its batch it was.
   std::int64_t set = 0;
 };
@@ -31,5 +33,8 @@ void report_distances(const PreparedRows& data, std::span<double> distances, std
 
 /// Fills in all that follows from the partition and the engine.
 Result make_result(const Engine& engine, std::string algorithm, const Partition& partition);
+
+/// Does nothing if `empty` is 0.
+void warn_of_empty_clusters(Result& result, std::int64_t empty);
 
 }  // namespace covey

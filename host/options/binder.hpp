@@ -55,6 +55,13 @@ class Binder {
     if (const auto index = choose(name, current, names)) field = choices.begin()[*index].second;
   }
 
+  /// Returns whether the user wrote the option's `word` in place of a number.
+  bool number_or_word(std::string_view name, double& field) {
+    const Value value = resolve(name, field);
+    if (const double* number = std::get_if<double>(&value)) field = *number;
+    return std::holds_alternative<std::string>(value);
+  }
+
   /// Binds `init`, which is one of the seedings or a file of centres.
   template <class T>
   void init(T& seeding, std::optional<MatrixView>& centers, Choices<T> seedings) {

@@ -116,7 +116,9 @@ struct ValueReader {
   const std::string& place;
 
   Value read(const json& node) const {
-    if (!option.zero.empty() && node == option.zero) return parse_value(option, option.zero, place);
+    for (const std::string_view word : {option.zero, option.word}) {
+      if (!word.empty() && node == word) return parse_value(option, word, place);
+    }
     switch (option.type) {
       case Type::boolean:
         return checked(node, node.is_boolean()).get<bool>();

@@ -67,6 +67,9 @@ Json value_schema(const Usage& usage) {
       return {{"type", "boolean"}};
     case Type::integer:
     case Type::number:
+      if (!option.word.empty()) {
+        return any_of(numeric_schema(option), {{"enum", Json::array({option.zero, option.word})}});
+      }
       return option.zero.empty() ? numeric_schema(option)
                                  : any_of(numeric_schema(option), {{"const", option.zero}});
     case Type::bytes:

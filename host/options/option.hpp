@@ -58,6 +58,8 @@ struct Option {
   double max = std::numeric_limits<double>::infinity();
   /// The word that users write for what a struct holds as 0.
   std::string_view zero;
+  /// Another word that may stand in place of a number, and stays a word.
+  std::string_view word;
   /// The key within the block, where that is not the name.
   std::string_view key_in_block;
   /// Users must choose; the struct's default is not offered.

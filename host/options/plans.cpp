@@ -127,6 +127,7 @@ void bind_output(Binder& option, OutputOptions& output) {
   option("out", output.folder);
   option("format", output.format, {{"csv", Format::csv}, {"npy", Format::npy}});
   option("distances", output.distances);
+  option("memberships", output.memberships);
   option("overwrite", output.overwrite);
 }
 

@@ -176,6 +176,7 @@ Value parse_value(const Option& option, std::string_view text, const std::string
   if (!option.zero.empty() && text == option.zero) {
     return option.type == Type::number ? Value{0.0} : Value{std::int64_t{0}};
   }
+  if (!option.word.empty() && text == option.word) return std::string{text};
   const std::optional<Value> value = parse_typed(option.type, text);
   if (!value) reject_value(option, in_quotes(text), place);
   check_range(option, *value, place);
@@ -195,7 +196,11 @@ void reject_value(const Option& option, std::string_view shown, const std::strin
 }
 
 std::string expected_value(const Option& option) {
-  return expected_type(option) + (option.zero.empty() ? "" : ", or " + std::string{option.zero});
+  std::string expected = expected_type(option);
+  for (const std::string_view word : {option.zero, option.word}) {
+    if (!word.empty()) expected += fmt::format(", or {}", word);
+  }
+  return expected;
 }
 
 bool is_zero_word(const Option& option, const Value& value) {

@@ -170,6 +170,8 @@ void transfer(Coder& coder, Saved& saved) {
   each(saved.model.scaling.shift, number);
   each(saved.model.scaling.factor, number);
   coder.matrix(saved.model.centers);
+  coder.number(saved.model.fuzziness);
+  each(saved.model.priors, number);
 
   each(saved.schema.columns, [&](auto& column) {
     coder.text(column.name);

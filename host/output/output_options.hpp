@@ -12,6 +12,7 @@ struct OutputOptions {
   std::string folder;
   Format format = Format::csv;
   bool distances = false;
+  bool memberships = false;
   bool overwrite = false;
 };
 

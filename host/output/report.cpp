@@ -17,6 +17,13 @@ std::string report_json(const Report& report) {
   if (const auto& fit = report.fit) {
     json["objective"] = fit->objective;
     json["objective_name"] = fit->objective_name;
+    if (fit->objective_before_polish)
+      json["objective_before_polish"] = *fit->objective_before_polish;
+    if (fit->partition_coefficient) {
+      json["fuzziness"] = fit->model.fuzziness;
+      json["partition_coefficient"] = *fit->partition_coefficient;
+    }
+    if (!fit->model.priors.empty()) json["priors"] = fit->model.priors;
     json["within"] = fit->within;
     json["iterations"] = fit->iterations;
     json["evaluations"] = fit->evaluations;

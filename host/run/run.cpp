@@ -44,6 +44,7 @@ std::string title_of(const ReadOptions& read) {
 Words row_file_names(const OutputOptions& output) {
   Words names{table_name("labels", output.format)};
   if (output.distances) names.push_back(table_name("distances", output.format));
+  if (output.memberships) names.push_back(table_name("memberships", output.format));
   return names;
 }
 
@@ -60,13 +61,18 @@ void add_row_files(Staging& files, const OutputOptions& output, const Dataset& d
                    const RowWriter& writer) {
   files.add(table_name("labels", output.format),
             [&](OutputFile& file) { write_labels(file, output.format, data, nearest, writer); });
-  if (!output.distances) return;
   compute.on_progress = nullptr;
   compute.interrupt = nullptr;
-  const auto stream = [&](const BlockSink& sink) { transform(model, data.matrix, sink, compute); };
-  files.add(table_name("distances", output.format), [&](OutputFile& file) {
-    write_by_cluster(file, output.format, data, model.centers.rows(), stream, writer);
-  });
+  const auto add_matrix = [&](const char* name, auto compute_blocks) {
+    const auto stream = [&](const BlockSink& sink) {
+      compute_blocks(model, data.matrix, sink, compute);
+    };
+    files.add(table_name(name, output.format), [&](OutputFile& file) {
+      write_by_cluster(file, output.format, data, model.centers.rows(), stream, writer);
+    });
+  };
+  if (output.distances) add_matrix("distances", transform);
+  if (output.memberships) add_matrix("memberships", memberships);
 }
 
 // The plan's settings, with those that the fit worked out for itself.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "covey/kmeans.hpp"
+#include "covey/fuzzy.hpp"
 
 namespace covey {
 
@@ -26,12 +26,13 @@ struct PopulationSearch {
   std::int64_t k = 8;
   Metric metric = Metric::sqeuclidean;
   std::optional<Fitness> fitness;
-  /// For Fitness::fcm. 0 picks it as FuzzyCMeans does.
+  /// For Fitness::fcm. 0 takes it from `fuzziness_rule`.
   double fuzziness = 0;
+  FuzzinessRule fuzziness_rule = FuzzinessRule::automatic;
   Seeding init = Seeding::kmeans_plus_plus;
   /// k centres in the data's own units, which become the first individual.
   std::optional<MatrixView> centers;
-  /// Whole searches, which share the budgets.
+  /// Whole searches, which share the budgets. 0 is taken as 1.
   std::int64_t n_init = 1;
   std::optional<std::int64_t> population;
   /// Generations. By default 300, or no limit where there is a budget.
@@ -46,7 +47,7 @@ struct PopulationSearch {
   std::optional<std::int64_t> local_steps;
   /// Take local steps from the best individual until they gain nothing.
   bool polish = true;
-  /// Put each new individual's centres in the order of the best one's.
+  /// Put the first individuals' centres in one order, so that like is mixed with like.
   bool align = true;
 
   /// pso, pso_kmeans and improved_sfla. The inertia falls linearly to `inertia_end`.

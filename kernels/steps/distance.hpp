@@ -8,6 +8,9 @@ namespace covey {
 
 inline constexpr int distance_lanes = 8;
 
+/// The relative error allowed in a distance matrix.
+inline constexpr double pairwise_tolerance = 0x1p-30;
+
 /// Adds the partial sums of `squared_distance`, pairing lanes 4, then 2, then 1 apart.
 COVEY_HD double fold_lanes(const double (&lane)[distance_lanes]) {
   return ((lane[0] + lane[4]) + (lane[2] + lane[6])) + ((lane[1] + lane[5]) + (lane[3] + lane[7]));

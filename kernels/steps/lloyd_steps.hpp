@@ -11,9 +11,6 @@
 
 namespace covey {
 
-/// The most iterations that are queued before the host looks.
-inline constexpr int max_burst = 32;
-
 /// What an assignment reads and reports for one set.
 struct AssignTally {
   /// A set that is not 0 here is passed over.

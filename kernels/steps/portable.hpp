@@ -13,6 +13,14 @@
 
 namespace covey {
 
+/// The most iterations that are queued before the host looks.
+inline constexpr int max_burst = 32;
+
+COVEY_HD constexpr double clamped(double value, double low, double high) {
+  const double raised = value < low ? low : value;
+  return raised > high ? high : raised;
+}
+
 COVEY_HD constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) {
   return (a + b - 1) / b;
 }

@@ -1,6 +1,7 @@
 // Steps that read rows and serve any method.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "kernels/steps/distance.hpp"
@@ -46,6 +47,31 @@ struct SampleByContent {
     if (hash > largest_hash || rows.weight(row) == 0) return;
     const std::int64_t slot = atomic_add(found, 1);
     if (slot < capacity) chosen[slot] = row;
+  }
+};
+
+/// The least and greatest value of each feature in each of `parts` runs of rows, as [parts, d].
+/// Rows of no weight are left out.
+struct FindRanges {
+  Rows rows;
+  std::int64_t parts;
+  double* low;
+  double* high;
+
+  COVEY_HD std::int64_t size() const { return parts * rows.d; }
+  COVEY_HD std::int64_t cost() const { return ceil_div(rows.n, parts); }
+  COVEY_HD void operator()(std::int64_t i) const {
+    const std::int64_t part = i / rows.d;
+    double least = HUGE_VAL;
+    double greatest = -HUGE_VAL;
+    for (std::int64_t row = part * rows.n / parts; row < (part + 1) * rows.n / parts; ++row) {
+      if (rows.weight(row) == 0) continue;
+      const double value = rows.at(row, i % rows.d);
+      least = value < least ? value : least;
+      greatest = value > greatest ? value : greatest;
+    }
+    low[i] = least;
+    high[i] = greatest;
   }
 };
 

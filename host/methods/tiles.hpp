@@ -1,0 +1,24 @@
+// Work on all distances of all rows, a bounded block at a time.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "host/engine/engine.hpp"
+
+namespace covey {
+
+/// Each centre's factor on distances under these priors: all 1 if there are none.
+std::vector<double> penalties_of(std::span<const double> priors, double m, std::int64_t k);
+
+/// Calls visit(first row, tile, its memory) for tiles that cover the rows, in order.
+void for_tiles(
+    Engine& engine, const Centers& centers, const Buffer<double>& penalties,
+    const std::function<void(std::int64_t, const DistanceTile&, const Buffer<double>&)>& visit);
+
+/// Each row's centre of largest membership: without priors, the nearest. The engine must be
+/// reserved for these centres.
+Buffer<std::int32_t> label_rows(Engine& engine, const Centers& centers,
+                                std::span<const double> priors = {}, double m = 0);
+
+}  // namespace covey
