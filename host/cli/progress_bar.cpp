@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <utility>
 
 namespace covey::cli {
 namespace {
@@ -18,10 +19,15 @@ std::string format_time(double seconds) {
 
 }  // namespace
 
-ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar()
+    : ProgressBar([](const std::string& text) { std::fputs(text.c_str(), stderr); },
+                  isatty(STDERR_FILENO) != 0) {}
+
+ProgressBar::ProgressBar(Writer write, bool on_terminal)
+    : write_(std::move(write)), on_terminal_(on_terminal) {}
 
 ProgressBar::~ProgressBar() {
-  if (drawn_) std::fputs("\r\033[K", stderr);
+  if (drawn_width_ > 0) write_('\r' + std::string(drawn_width_, ' ') + '\r');
 }
 
 void ProgressBar::show(const Progress& progress) {
@@ -39,8 +45,9 @@ void ProgressBar::show(const Progress& progress) {
                                 : now - last_shown_ >= 2000ms;
   if (!due) return;
   last_shown_ = now;
-  drawn_ = on_terminal_;
-  std::fprintf(stderr, on_terminal_ ? "\r%s\033[K" : "%s\n", describe(progress, now).c_str());
+  const std::string line = describe(progress, now);
+  if (on_terminal_) drawn_width_ = std::max(drawn_width_, line.size());
+  write_(on_terminal_ ? fmt::format("\r{:<{}}", line, drawn_width_) : line + '\n');
 }
 
 std::string ProgressBar::describe(const Progress& progress, Clock::time_point now) const {

@@ -2,16 +2,22 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "covey/settings.hpp"
 
 namespace covey::cli {
 
-/// Shows progress on standard error: a bar on a terminal, and otherwise a line now and then.
+/// Shows progress: a bar on a terminal, and otherwise a line now and then.
 class ProgressBar {
  public:
+  using Writer = std::function<void(const std::string&)>;
+
+  /// On standard error.
   ProgressBar();
+  /// A terminal need only return to the start of the line at '\r', as a notebook does.
+  ProgressBar(Writer write, bool on_terminal);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   /// Erases the bar.
@@ -24,8 +30,9 @@ class ProgressBar {
 
   std::string describe(const Progress& progress, Clock::time_point now) const;
 
+  Writer write_;
   bool on_terminal_;
-  bool drawn_ = false;
+  std::size_t drawn_width_ = 0;
   Clock::time_point last_shown_ = Clock::now();
   /// The stage's first report, from which its pace is measured.
   std::string stage_;

@@ -62,7 +62,7 @@ std::optional<Magnitudes> check_weights(std::span<const double> weights, std::in
   }
   if (found.largest < 1 / max_weight) {
     throw DataError{{
-        .cause = found.largest == 0 ? "every weight is 0"
+        .cause = found.largest == 0 ? "every weight is zero"
                                     : fmt::format("the largest weight is only {}", found.largest),
         .remedy = fmt::format("give at least one row a weight of {} or more", 1 / max_weight),
     }};

@@ -18,7 +18,8 @@ LAYERS = [
     ["host/output"],
     ["host/options"],
     ["host/run"],
-    ["host/cli", "host/python"],
+    ["host/cli"],
+    ["host/python"],
 ]
 HEIGHT = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 BACK_ENDS = {"kernels/reference", "kernels/cpu", "kernels/cuda"}

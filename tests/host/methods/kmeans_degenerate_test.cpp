@@ -94,7 +94,7 @@ TEST_P(KMeansDegenerate, UnusableWeightsAreErrors) {
   };
   EXPECT_THAT(message({1, -1, 1}), HasSubstr("row 1: the weight -1"));
   EXPECT_THAT(message({1, 1, nan}), HasSubstr("row 2: the weight nan"));
-  EXPECT_THAT(message({0, 0, 0}), HasSubstr("every weight is 0"));
+  EXPECT_THAT(message({0, 0, 0}), HasSubstr("every weight is zero"));
   EXPECT_THAT(message({1, 1}), HasSubstr("2 weights for 3 rows"));
 }
 
