@@ -1,5 +1,9 @@
 #include "host/methods/descent.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+
 namespace covey {
 
 std::vector<DescentOutcome> descend(Engine& engine, const Scorer& scorer, const Centers& centers,
@@ -63,6 +67,19 @@ std::vector<DescentOutcome> descend(Engine& engine, const Scorer& scorer, const 
     outcomes[set].priors.assign(&learnt[set * shape.k], &learnt[set * shape.k] + shape.k);
   }
   return outcomes;
+}
+
+std::int64_t best_of(std::span<const DescentOutcome> outcomes) {
+  const auto last_cost = [](const DescentOutcome& outcome) {
+    return outcome.history.empty() ? HUGE_VAL : outcome.history.back().objective;
+  };
+  return std::ranges::min_element(outcomes, {}, last_cost) - outcomes.begin();
+}
+
+std::int64_t passes_of(std::span<const DescentOutcome> outcomes) {
+  std::int64_t passes = 0;
+  for (const DescentOutcome& outcome : outcomes) passes += std::ssize(outcome.history);
+  return passes;
 }
 
 }  // namespace covey

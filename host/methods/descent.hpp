@@ -32,4 +32,8 @@ struct DescentOutcome {
 std::vector<DescentOutcome> descend(Engine& engine, const Scorer& scorer, const Centers& centers,
                                     const DescentOptions& options);
 
+/// The set of least final cost, the first on a tie.
+std::int64_t best_of(std::span<const DescentOutcome> outcomes);
+std::int64_t passes_of(std::span<const DescentOutcome> outcomes);
+
 }  // namespace covey

@@ -41,10 +41,6 @@ SoftRule rule_for(const FuzzyCMeans& method, const CollapseRisk& risk) {
           or_m(method.m_objective)};
 }
 
-double last_cost(const DescentOutcome& outcome) {
-  return outcome.history.empty() ? unbounded : outcome.history.back().objective;
-}
-
 }  // namespace
 
 void check_options(const FuzzyCMeans& method, const MatrixView& rows) {
@@ -95,16 +91,17 @@ Result fit_method(Engine& engine, const FuzzyCMeans& method, const Settings& set
        .tol = method.tol,
        .priors = has_priors ? std::optional{method.prior_update} : std::nullopt,
        .stage = "fuzzy c-means"});
-  for (const DescentOutcome& outcome : outcomes) evaluations += std::ssize(outcome.history);
-  const auto best = std::ranges::min_element(outcomes, {}, last_cost);
+  evaluations += passes_of(outcomes);
+  const std::int64_t set = best_of(outcomes);
+  const DescentOutcome& best = outcomes[set];
 
   constexpr std::array names{"fcm", "efcm", "gfcm"};
-  const Centers winner{centers.at(best - outcomes.begin(), 0), {1, shape.k, shape.d}};
+  const Centers winner{centers.at(set, 0), {1, shape.k, shape.d}};
   Result result = soft_result(engine, names.at(static_cast<int>(method.algorithm)), winner, rule,
-                              best->priors, settings.distances);
-  set_history(result, engine, rule, best->history);
+                              best.priors, settings.distances);
+  set_history(result, engine, rule, best.history);
   result.iterations = result.history.back().iteration;
-  result.converged = best->converged;
+  result.converged = best.converged;
   result.evaluations = evaluations;
   result.n_init = shape.sets;
   warn_of_empty_clusters(result, std::ranges::count(result.sizes, 0));

@@ -1,17 +1,53 @@
 #include "host/methods/polish.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "host/methods/descent.hpp"
 #include "host/methods/lloyd.hpp"
 #include "host/methods/partition.hpp"
 #include "host/methods/refill.hpp"
+#include "host/methods/seeding.hpp"
 #include "host/methods/tiles.hpp"
 
 namespace covey {
+namespace {
 
-Polished polish(Engine& engine, const Centers& centers, const ScorerOptions& options,
-                std::int64_t budget, std::uint64_t seed) {
+/// Local optima lie close together, often one row apart, and a search seldom tells them apart.
+/// So copies of the set, each nudged towards random rows, descend beside it, and the best takes its
+/// place. Returns the passes spent.
+std::int64_t try_neighbours(Engine& engine, const Centers& centers, ScorerOptions options,
+                            std::int64_t budget, std::uint64_t seed) {
+  constexpr std::int64_t passes_each = 25;
+  const auto [one, k, d] = centers.shape;
+  options.shape = {std::min<std::int64_t>(budget / passes_each, 32), k, d};
+  options.takes_steps = true;
+  if (options.shape.sets < 2 || k == 1 || engine.must_stop()) return 0;
+  const auto values = engine.allocate<double>(options.shape.values());
+  const Centers copies{values.data(), options.shape};
+  seed_centers(engine, copies, {.method = Seeding::forgy, .seed = ~seed});
+  const Array<double> nudged = engine.download(copies.values, values.size());
+  const Array<double> best = engine.download(centers.values, k * d);
+  for (std::int64_t c = 0; c < options.shape.centers(); ++c) {
+    const std::int64_t copy = c / k;
+    const double share = 0.5 * static_cast<double>(copy) / static_cast<double>(options.shape.sets);
+    for (std::int64_t f = 0; f < d; ++f) {
+      nudged[c * d + f] = std::lerp(best[c % k * d + f], nudged[c * d + f], share);
+    }
+    center_form(engine).impose(&nudged[c * d], d);
+  }
+  engine.upload(copies.values, nudged.data(), values.size());
+
+  const std::vector<DescentOutcome> outcomes =
+      descend(engine, {engine, options}, copies,
+              {.max_iter = passes_each - 1, .tol = 1e-6, .relocation = seed, .stage = "polishing"});
+  const Array<double> winner = engine.download(copies.at(best_of(outcomes), 0), k * d);
+  engine.upload(centers.values, winner.data(), k * d);
+  return passes_of(outcomes);
+}
+
+Polished converge(Engine& engine, const Centers& centers, const ScorerOptions& options,
+                  std::int64_t budget, std::uint64_t seed) {
   const std::int64_t max_iter = std::min<std::int64_t>(budget - 1, 1000);
   if (max_iter < 1) return {};
   if (options.rule.kind == SoftKind::squared) {
@@ -30,6 +66,16 @@ Polished polish(Engine& engine, const Centers& centers, const ScorerOptions& opt
                                           .stage = "polishing"})
                                      .front();
   return {std::ssize(outcome.history), outcome.converged};
+}
+
+}  // namespace
+
+Polished polish(Engine& engine, const Centers& centers, const ScorerOptions& options,
+                std::int64_t budget, std::uint64_t seed) {
+  const std::int64_t spent = try_neighbours(engine, centers, options, budget - budget / 5, seed);
+  Polished polished = converge(engine, centers, options, budget - spent, seed);
+  polished.evaluations += spent;
+  return polished;
 }
 
 std::int64_t fill_empty_clusters(Engine& engine, const Centers& centers) {

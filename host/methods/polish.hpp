@@ -10,7 +10,8 @@ struct Polished {
   bool converged = false;
 };
 
-/// Takes the rule's local steps on one set until they gain nothing or `budget` passes are spent.
+/// Takes one set to the best local optimum near it, by the rule's local steps, in at most `budget`
+/// passes.
 Polished polish(Engine& engine, const Centers& centers, const ScorerOptions& options,
                 std::int64_t budget, std::uint64_t seed);
 

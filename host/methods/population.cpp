@@ -117,7 +117,7 @@ class PopulationFit {
 
   /// Part of each budget is kept back for the polish.
   SearchOptions search_options(std::uint64_t seed, std::int64_t budget, double deadline) const {
-    const std::int64_t kept = polishes_ ? std::min<std::int64_t>(budget / 10, 200) : 0;
+    const std::int64_t kept = polishes_ ? std::min<std::int64_t>(budget / 10, 1000) : 0;
     SearchOptions options{
         .limits = {generation_limit(method_), budget - kept, method_.patience},
         .seed = seed,

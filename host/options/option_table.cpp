@@ -114,7 +114,7 @@ constexpr auto table = std::to_array<Option>({
     {.name = "local_steps", .block = algorithm, .type = integer,
      .help = "Local steps (for sse, of k-means) that each candidate takes before it is scored.", .min = 0, .max = 1e4},
     {.name = "polish", .block = algorithm, .type = boolean,
-     .help = "Take local steps from the best individual until they gain nothing."},
+     .help = "End with local steps from the best individual, and from nudged copies of it, until they gain nothing."},
     {.name = "align", .block = algorithm, .type = boolean,
      .help = "Put the first individuals' centres in one order, so that like is mixed with like."},
     {.name = "inertia", .block = algorithm, .type = number,

@@ -45,7 +45,7 @@ struct PopulationSearch {
   std::int64_t patience = 0;
   /// Local steps (for `sse`, of k-means) that each candidate takes before it is scored.
   std::optional<std::int64_t> local_steps;
-  /// Take local steps from the best individual until they gain nothing.
+  /// End with local steps from the best individual, and from nudged copies of it.
   bool polish = true;
   /// Put the first individuals' centres in one order, so that like is mixed with like.
   bool align = true;
