@@ -21,10 +21,13 @@ add_library(covey_suites OBJECT
   host/api/predict_test.cpp
   host/engine/resources_test.cpp
   host/engine/scaling_test.cpp
+  host/methods/fuzzy_test.cpp
   host/methods/kmeans_arithmetic_test.cpp
   host/methods/kmeans_contract_test.cpp
   host/methods/kmeans_degenerate_test.cpp
+  host/methods/population_test.cpp
   kernels/primitives_test.cpp
+  kernels/search_steps_test.cpp
   kernels/soft_assign_test.cpp
   kernels/steps_test.cpp
   support/backends.cpp

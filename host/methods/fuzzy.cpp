@@ -104,8 +104,8 @@ Result fit_method(Engine& engine, const FuzzyCMeans& method, const Settings& set
   result.converged = best.converged;
   result.evaluations = evaluations;
   result.n_init = shape.sets;
-  warn_of_empty_clusters(result, std::ranges::count(result.sizes, 0));
   risk.warn(result);
+  warn_of_empty_clusters(result, std::ranges::count(result.sizes, 0));
   return result;
 }
 
