@@ -29,13 +29,15 @@ add_library(covey_suites OBJECT
   kernels/primitives_test.cpp
   kernels/search_steps_test.cpp
   kernels/soft_assign_test.cpp
-  kernels/steps_test.cpp
-  support/backends.cpp
-  support/fits.cpp
-  support/samples.cpp)
+  kernels/steps_test.cpp)
 target_compile_options(covey_suites PRIVATE -O0)
+target_link_libraries(covey_suites PUBLIC covey_support)
+
+add_library(covey_support OBJECT support/backends.cpp support/fits.cpp support/samples.cpp)
+target_compile_options(covey_support PRIVATE -O0)
 set_source_files_properties(support/samples.cpp PROPERTIES COMPILE_OPTIONS -O2)
-target_link_libraries(covey_suites PUBLIC covey_core GTest::gmock)
+target_link_libraries(covey_support PUBLIC covey_core GTest::gmock)
 
 add_executable(covey_gpu_tests)
-target_link_libraries(covey_gpu_tests PRIVATE covey_suites covey_cuda GTest::gtest_main)
+target_link_libraries(covey_gpu_tests PRIVATE covey_suites covey_support covey_cuda
+  $<$<BOOL:${COVEY_HAS_CUDA}>:covey_cuda_suites> GTest::gtest_main)

@@ -45,9 +45,10 @@ void Blas::multiply(const Product& product) const {
     const T zero = 0;
     const auto [dtype, a, b, out, m, n, depth, transposes_b] = product;
     // cuBLAS is column-major, so it is asked for the transpose.
-    return gemm(static_cast<cublasHandle_t>(handle_.get()), transposes_b ? CUBLAS_OP_T : CUBLAS_OP_N,
-                CUBLAS_OP_N, n, m, depth, &one, static_cast<const T*>(b), transposes_b ? depth : n,
-                static_cast<const T*>(a), depth, &zero, static_cast<T*>(out), n);
+    return gemm(static_cast<cublasHandle_t>(handle_.get()),
+                transposes_b ? CUBLAS_OP_T : CUBLAS_OP_N, CUBLAS_OP_N, n, m, depth, &one,
+                static_cast<const T*>(b), transposes_b ? depth : n, static_cast<const T*>(a), depth,
+                &zero, static_cast<T*>(out), n);
   };
   check(product.dtype == DType::float32 ? with(COVEY_CUBLAS(cublasSgemm_v2), 1.0F)
                                         : with(COVEY_CUBLAS(cublasDgemm_v2), 1.0),

@@ -102,6 +102,7 @@ class Refiner {
   __device__ Refiner(const HalfPasses& passes, std::int64_t set, OpenRow open, int* queue)
       : rows_(passes.rows),
         centers_(passes.call.centers.at(set, 0)),
+        last_center_(static_cast<int>(passes.call.centers.shape.k) - 1),
         open_(open),
         // Past this many, screening all centres in float32 is the cheaper way.
         allowance_(8 + static_cast<int>(passes.call.centers.shape.k) / 16),
@@ -123,8 +124,8 @@ class Refiner {
   __device__ __forceinline__ void close_group(int group) {
     for (; __any_sync(whole_warp, within_ != 0); within_ &= within_ - 1) {
       const int bit = larger(__ffsll(static_cast<long long>(within_)) - 1, 0);
-      pairs_.push(within_ != 0,
-                  center_at(group, bit / row_slots) * warp_size + owner_of_slot(bit % row_slots));
+      const int center = smaller(center_at(group, bit / row_slots), last_center_);
+      pairs_.push(within_ != 0, center * warp_size + owner_of_slot(bit % row_slots));
       measure_pairs(false);
     }
     share_limits();
@@ -133,7 +134,8 @@ class Refiner {
   /// The label of the row that this lane owns, or `no_label`. The whole warp calls it.
   __device__ __forceinline__ int finish() {
     measure_pairs(true);
-    return allowance_ >= 0 && open_.limit < HUGE_VALF ? nearest_.center : no_label;
+    const bool found = nearest_.distance < HUGE_VAL;
+    return allowance_ >= 0 && found ? nearest_.center : no_label;
   }
 
  private:
@@ -164,6 +166,7 @@ class Refiner {
 
   const PlainRows& rows_;
   const double* centers_;
+  int last_center_;
   OpenRow open_;
   int allowance_;
   /// centre x 32 + the lane that owns the row.
@@ -207,7 +210,9 @@ __global__ void __launch_bounds__(product_threads, Product::blocks_per_multiproc
   const float limit =
       ranking.best + score_margin(norms, centers.lengths[set * centers.padded_k + ranking.where],
                                   centers.largest[set], passes.half_rows.steps);
-  if (wanted_row < n) passes.verdicts[set * n + row] = ranking.where;
+  // A faulty card may choose padding, and must live to fail its check.
+  const int label = smaller(ranking.where, static_cast<int>(passes.call.centers.shape.k) - 1);
+  if (wanted_row < n) passes.verdicts[set * n + row] = label;
   append(wanted_row < n && ranking.second <= limit, OpenRow{row, limit}, passes.open + set * n,
          passes.open_counts + set);
 }

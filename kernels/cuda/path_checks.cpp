@@ -61,19 +61,20 @@ PathCheck check_path(int gpu_index, const Path& path) {
   constexpr std::int64_t n = 131;
   const auto [sets, k, d] = path.shape;
   const Random random{.seed = 1, .purpose = Purpose::generate};
-  Trial trial{.job = path.job, .shape = path.shape};
+  std::vector<double> centers(path.shape.values());
   for (std::int64_t i = 0; i < path.shape.values(); ++i) {
-    trial.first_centers.push_back(round_to(path.job == Job::soft ? path.dtype : DType::float64, 100 + random.uniform(0, 0, i)));
+    centers[i] = round_to(path.job == Job::soft ? path.dtype : DType::float64,
+                          100 + random.uniform(0, 0, i));
   }
-  trial.second_centers = trial.first_centers;
-  std::ranges::rotate(trial.second_centers, trial.second_centers.begin() + d);
+  Trial trial{.job = path.job, .shape = path.shape, .centers = {centers, centers}};
+  std::ranges::rotate(trial.centers[1], trial.centers[1].begin() + d);
 
   std::vector<double> doubles;
   for (std::int64_t row = 0; row < n; ++row) {
     const double share = 0.5 + std::ldexp(row % 2 == 0 ? 0.5 : -0.5, -static_cast<int>(row % 29));
     for (std::int64_t f = 0; f < d; ++f) {
-      doubles.push_back(std::lerp(trial.first_centers[row % k * d + f],
-                                  trial.first_centers[(7 * row + 1) % k * d + f], share));
+      doubles.push_back(
+          std::lerp(centers[row % k * d + f], centers[(7 * row + 1) % k * d + f], share));
     }
   }
   // Out of float16's range.

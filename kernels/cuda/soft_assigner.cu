@@ -19,7 +19,8 @@ __global__ void pack_soft_centers_kernel(const __grid_constant__ SoftJob job) {
   const std::int64_t set_values = job.chunks() * d * soft_side;
   for (std::int64_t i = thread_in_grid(); i < sets * set_values; i += threads_in_grid()) {
     const std::int64_t center = i % set_values / (d * soft_side) * soft_side + i % soft_side;
-    const double value = job.call.centers.at(i / set_values, smaller(center, k - 1))[i / soft_side % d];
+    const double value =
+        job.call.centers.at(i / set_values, smaller(center, k - 1))[i / soft_side % d];
     static_cast<T*>(job.packed)[i] = static_cast<T>(value * job.call.arithmetic.value_scale);
   }
 }
@@ -104,9 +105,9 @@ SoftAssigner::SoftAssigner(Device& device, ResidentRows& rows, const Workload& w
   if (!blas_) scratch_.reserve(device, shape.sets * round_up(shape.k, soft_side) * shape.d);
   const std::int64_t record = SoftSums::values + (blas_ ? 0 : shape.d);
   const std::int64_t words = shape.sets * (1 + (workload.soft_sums ? shape.k * record : 0));
-  const std::int64_t parts =
-      std::clamp<std::int64_t>(std::min(ceil_div(rows.plain().n, soft_tile_rows), most_words / words),
-                               1, warps_a_multiprocessor * device.multiprocessors());
+  const std::int64_t parts = std::clamp<std::int64_t>(
+      std::min(ceil_div(rows.plain().n, soft_tile_rows), most_words / words), 1,
+      warps_a_multiprocessor * device.multiprocessors());
   device.fill(partials_.reserve(device, parts * words), 0, 8 * parts * words);
 }
 
@@ -177,7 +178,8 @@ void SoftAssigner::run_by_products(SoftJob job) {
     const auto padded = static_cast<int>(round_up(job.row_count, soft_tile_rows));
     job.products.stride = padded;
     center(job.rows, job.first_row, job.row_count, padded, products_.rows, products_.row_lengths);
-    blas_->multiply({dtype, products_.centers, products_.rows, products_.matrix, centers, padded, d});
+    blas_->multiply(
+        {dtype, products_.centers, products_.rows, products_.matrix, centers, padded, d});
     run_soft_pass(device_, job);
     if (job.record_words == 0) continue;
     blas_->multiply({dtype, products_.matrix, products_.rows, products_.pulled, centers, d, padded,

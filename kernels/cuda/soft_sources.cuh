@@ -148,7 +148,8 @@ class DirectSource {
 
   __device__ __forceinline__ void compute(std::int64_t set, int chunk, Square<T>& costs) {
     const int d = job_.rows.d;
-    const auto* centers = static_cast<const Four<T>*>(job_.packed) + (set * job_.chunks() + chunk) * d;
+    const auto* centers =
+        static_cast<const Four<T>*>(job_.packed) + (set * job_.chunks() + chunk) * d;
 #pragma unroll
     for (int c = 0; c < soft_side; ++c) costs[c] = {};
     for (int window = 0; window < d; window += soft_window) {
@@ -246,8 +247,8 @@ class ProductSource {
     T sum = 0;
 #pragma unroll 1
     for (int f = lane_in_warp(); f < job_.rows.d; f += warp_size) {
-      const T step = value_as<T>(job_.rows, row * job_.rows.d + f) * scale -
-                     static_cast<T>(values[f]) * scale;
+      const T step =
+          value_as<T>(job_.rows, row * job_.rows.d + f) * scale - static_cast<T>(values[f]) * scale;
       sum = fma(step, step, sum);
     }
     return sum_lanes(sum);

@@ -30,14 +30,14 @@ class TrialRun {
   std::vector<Answer> answers() {
     const Magnitudes sizes = backend_.survey();
     answers_.push_back({"magnitude", {sizes.largest, sizes.smallest}});
-    const ClusterSums sums = sum_layout(rows_.dtype, rows_.d, sizes, std::nullopt);
+    const ClusterSums sums = sum_layout(rows_.dtype, rows_.d, sizes, trial_.weight_sizes);
     backend_.reserve({.shape = trial_.shape,
                       .candidates = trial_.job == Job::seed ? trial_.shape.k : 0,
                       .sums = sums,
                       .many_passes = true,
                       .soft_shape = trial_.job == Job::soft ? trial_.shape : Shape{.sets = 0},
                       .soft_sums = true});
-    set_centers(trial_.first_centers);
+    set_centers(trial_.centers.front());
     if (trial_.job == Job::assign) assign(sums);
     if (trial_.job == Job::seed) seed();
     if (trial_.job == Job::pairwise) pairwise();
@@ -72,11 +72,11 @@ class TrialRun {
     const auto tallies = filled<AssignTally>(shape.sets);
     const auto labels = filled<std::int32_t>(shape.sets * rows_.n, 0xff);
     sums.words = words.data();
-    backend_.assign({centers_, labels.data(), sums, tallies.data()});
-    note("first label", labels);
-    set_centers(trial_.second_centers);
-    backend_.assign({centers_, labels.data(), sums, tallies.data()});
-    note("second label", labels);
+    for (const std::vector<double>& values : trial_.centers) {
+      set_centers(values);
+      backend_.assign({centers_, labels.data(), sums, tallies.data()});
+      note("label", labels);
+    }
     note("sum", words);
     note("count of moves", tallies, [](const AssignTally& tally) { return tally.moved; });
     note("gain", tallies, [](const AssignTally& tally) { return tally.gain.value(); });

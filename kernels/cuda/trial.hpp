@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,13 +13,14 @@ namespace covey::cuda {
 
 enum class Job : std::uint8_t { assign, seed, pairwise, soft };
 
-/// Rows in host memory, and two batches of centres to label them with in turn.
+/// Rows in host memory, and batches of centres to label them with in turn.
 struct Trial {
   Job job = Job::assign;
   Rows rows;
+  std::optional<Magnitudes> weight_sizes;
   Shape shape;
-  std::vector<double> first_centers;
-  std::vector<double> second_centers;
+  /// Jobs other than `assign` take only the first.
+  std::vector<std::vector<double>> centers;
 };
 
 /// Runs it on a back end with no rows yet, and on the reference. Returns the first difference, in

@@ -12,8 +12,8 @@ namespace simt {
 enum class Order : std::uint8_t { forward, reversed, shuffled };
 
 /// `hostile` moves each exact sum by 16 * 2^-23 of its terms' magnitudes, which no card exceeds.
-/// It is inexact even on small integers.
-enum class Arithmetic : std::uint8_t { a100, h100, hostile };
+/// It is inexact even on small integers. `faulty` stands for a broken card: it errs by a sixteenth.
+enum class Arithmetic : std::uint8_t { a100, h100, hostile, faulty };
 
 /// When the bytes of a cp.async arrive.
 enum class Delivery : std::uint8_t { at_wait, at_issue };
@@ -32,6 +32,8 @@ struct Machine {
   Delivery delivery = Delivery::at_wait;
   /// For the shuffled order and the hostile signs.
   std::uint64_t seed = 1;
+  /// With TRACED. Without it the tracer only counts, in far less time and memory.
+  bool finds_races = true;
 };
 
 const Machine& machine();

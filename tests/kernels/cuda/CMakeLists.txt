@@ -1,8 +1,32 @@
 # The CUDA back end's own sources on the emulated GPU, whether or not there is an nvcc.
 get_property(sources TARGET covey_cuda PROPERTY COVEY_PORTABLE_SOURCES)
-covey_add_emulated_library(covey_cuda_emulated SOURCES ${sources} library_stand_ins.cpp)
-target_compile_definitions(covey_cuda_emulated PRIVATE
-  COVEY_OLDEST_ARCHITECTURE=75 COVEY_OLDEST_TENSOR_ARCHITECTURE=80)
-target_link_libraries(covey_cuda_emulated PUBLIC covey_core)
+list(APPEND sources library_stand_ins.cpp)
+set(kernels ${sources})
+list(FILTER kernels INCLUDE REGEX "\\.cu$")
+list(FILTER sources EXCLUDE REGEX "\\.cu$")
+add_compile_definitions(COVEY_OLDEST_ARCHITECTURE=75 COVEY_OLDEST_TENSOR_ARCHITECTURE=80)
 
-covey_add_test(covey_tests LIBRARIES covey_suites covey_cuda_emulated)
+# The host's side is compiled once, for the plain kernels and the traced ones.
+add_library(covey_cuda_host_emulated OBJECT ${sources})
+target_include_directories(covey_cuda_host_emulated BEFORE PRIVATE ../../simt/include)
+target_compile_options(covey_cuda_host_emulated PRIVATE -O0 -Wno-unknown-pragmas)
+target_link_libraries(covey_cuda_host_emulated PUBLIC covey_flags)
+set(sources ${kernels} $<TARGET_OBJECTS:covey_cuda_host_emulated>)
+covey_add_emulated_library(covey_cuda_emulated SOURCES ${sources})
+covey_add_emulated_library(covey_cuda_traced TRACED SOURCES ${sources})
+target_link_libraries(covey_cuda_emulated PUBLIC covey_core)
+target_link_libraries(covey_cuda_traced PUBLIC covey_core)
+
+covey_add_test(covey_tests LIBRARIES covey_suites covey_support covey_cuda_emulated)
+
+# These need no harness, so covey_gpu_tests runs them too.
+add_library(covey_cuda_suites OBJECT screens_test.cpp trials.cpp)
+target_link_libraries(covey_cuda_suites PUBLIC covey_support)
+target_compile_options(covey_cuda_suites PRIVATE -O0)
+
+covey_add_test(covey_cuda_tests SOURCES cards_test.cpp runtime_test.cpp
+  LIBRARIES covey_cuda_suites covey_support covey_cuda_emulated)
+covey_add_test(covey_cuda_traced_tests SOURCES assign_counts.cpp traced_test.cpp
+  LIBRARIES covey_support covey_cuda_traced)
+set_source_files_properties(assign_counts.cpp cards_test.cpp runtime_test.cpp traced_test.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)

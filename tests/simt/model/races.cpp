@@ -129,6 +129,7 @@ void fence() {
 }
 
 void shared_access(const Access& access) {
+  if (!machine().finds_races) return;
   const int thread = running_thread();
   SharedByte* bytes = &shared_history[shared_bytes().offset_of(access.address)];
   for (SharedByte* byte = bytes; byte < bytes + access.bytes; ++byte) {
@@ -147,6 +148,7 @@ void shared_access(const Access& access) {
 }
 
 void global_access(const Access& access, const Allocation& allocation) {
+  if (!machine().finds_races) return;
   std::vector<History>& history = global_history()[&allocation];
   if (access.is_write) history.resize(allocation.bytes.size());
   if (history.empty()) return;

@@ -88,7 +88,8 @@ std::uint64_t mixed(std::uint64_t bits) {
   return bits ^ bits >> 31;
 }
 
-void hostile_multiply_add(MmaTile& tile, std::uint64_t key) {
+/// Moves each exact sum up or down by `share` of its terms' magnitudes.
+void displaced_multiply_add(MmaTile& tile, double share, std::uint64_t key) {
   for (int m = 0; m < 16; ++m) {
     double sum[8];
     double magnitude[8];
@@ -105,7 +106,7 @@ void hostile_multiply_add(MmaTile& tile, std::uint64_t key) {
     }
     const std::uint64_t signs = mixed(mixed(key) + m);
     for (int n = 0; n < 8; ++n) {
-      const double error = std::isfinite(sum[n]) ? 16 * 0x1p-23 * magnitude[n] : 0;
+      const double error = std::isfinite(sum[n]) ? share * magnitude[n] : 0;
       tile.c[m][n] = static_cast<float>((signs >> n & 1) != 0 ? sum[n] + error : sum[n] - error);
     }
   }
@@ -120,7 +121,9 @@ void multiply_add(MmaTile& tile, Arithmetic arithmetic, std::uint64_t key) {
     case Arithmetic::h100:
       return truncating_multiply_add<16, 25>(tile);
     case Arithmetic::hostile:
-      return hostile_multiply_add(tile, key);
+      return displaced_multiply_add(tile, 16 * 0x1p-23, key);
+    case Arithmetic::faulty:
+      return displaced_multiply_add(tile, 0x1p-4, key);
   }
 }
 

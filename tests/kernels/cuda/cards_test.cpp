@@ -1,0 +1,86 @@
+// The back end on emulated cards of other kinds, and on one that is broken.
+#include <algorithm>
+
+#include "kernels/cuda/cuda_backend.hpp"
+#include "tests/kernels/cuda/trials.hpp"
+#include "tests/simt/control.hpp"
+#include "tests/support/fits.hpp"
+
+namespace covey::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+void expect_exact_tensor_screen(const simt::Machine& card, std::size_t first, std::size_t step) {
+  const simt::ScopedMachine machine{card};
+  const std::vector<Case> all = tensor_cases();
+  for (std::size_t i = first; i < all.size(); i += step) {
+    expect_same_as_reference(all[i], cuda::Screen::tensor);
+  }
+  for (const std::int64_t d : {16, 300}) expect_exact_beside_boundaries(d, 0, cuda::Screen::tensor);
+  EXPECT_GT(simt::counters().mma_instructions, 0);
+}
+
+TEST(Cards, LabelsAreExactOnAnH100) {
+  expect_exact_tensor_screen({.compute_capability = 90,
+                              .multiprocessors = 132,
+                              .shared_bytes = 227 * 1024,
+                              .order = simt::Order::forward,
+                              .arithmetic = simt::Arithmetic::h100,
+                              .delivery = simt::Delivery::at_issue},
+                             1, 2);
+}
+
+TEST(Cards, LabelsAreExactUnderTheWorstArithmeticThatTheBoundAllows) {
+  expect_exact_tensor_screen({.multiprocessors = 1,
+                              .order = simt::Order::reversed,
+                              .arithmetic = simt::Arithmetic::hostile},
+                             0, 1);
+}
+
+TEST(Cards, ACardWithoutTheInstructionsTakesThePlainKernels) {
+  const simt::ScopedMachine machine{{.compute_capability = 75, .shared_bytes = 64 * 1024}};
+  for (const PathCheck& check : check_gpu(0)) EXPECT_TRUE(check.passed) << check.path;
+  expect_same_as_reference(tensor_cases()[3], cuda::Screen::tensor);
+  EXPECT_EQ(simt::counters().mma_instructions, 0);
+}
+
+TEST(Cards, OneThatIsTooOldIsRefusedByName) {
+  const simt::ScopedMachine machine{{.compute_capability = 70}};
+  EXPECT_THAT(error_of<ResourceError>([] {
+                fit(column(two_groups()), KMeans{.k = 2}, {.compute = {.device = "cuda"}});
+              }),
+              AllOf(HasSubstr("compute capability 7.0"), HasSubstr("--device cpu")));
+}
+
+TEST(SelfCheck, FaultyTensorCoresFailTheirPathsAndNoOthers) {
+  const simt::ScopedMachine machine{{.arithmetic = simt::Arithmetic::faulty}};
+  const std::vector<PathCheck> checks = check_gpu(0);
+  EXPECT_GE(std::ranges::count(checks, false, &PathCheck::passed), 6);
+  for (const PathCheck& check : checks) {
+    EXPECT_NE(check.passed, check.path.starts_with("tensor cores")) << check.path;
+  }
+}
+
+// A process keeps each card's verdict, so the faulty one has a number that no other test uses.
+TEST(SelfCheck, AFailureFallsBackAndWarns) {
+  const Matrix rows = Sample{Kind::blobs, DType::float32, 1800, 30, 1}.rows();
+  const KMeans method{.k = 40, .init = Seeding::forgy, .n_init = 1, .max_iter = 2};
+  const Result want = fit(rows, method, {.compute = {.device = "reference"}});
+  const auto fit_on = [&](const char* device, simt::Arithmetic arithmetic) {
+    const simt::ScopedMachine machine{{.devices = 8, .arithmetic = arithmetic}};
+    const Result got = fit(rows, method, {.compute = {.device = device}});
+    expect_same_fit(got, want);
+    return std::pair{got.warnings, simt::counters().mma_instructions};
+  };
+  EXPECT_THAT(fit_on("cuda:7", simt::Arithmetic::faulty).first,
+              ElementsAre(AllOf(HasSubstr("tensor cores failed"), HasSubstr("devices --check"))));
+  EXPECT_EQ(fit_on("cuda:7", simt::Arithmetic::faulty).second, 0);
+  EXPECT_THAT(fit_on("cuda:0", simt::Arithmetic::a100).first, ElementsAre());
+  EXPECT_GT(fit_on("cuda:0", simt::Arithmetic::a100).second, 0);
+}
+
+}  // namespace
+}  // namespace covey::testing
