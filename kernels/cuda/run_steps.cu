@@ -23,11 +23,17 @@ __device__ __forceinline__ void run_items(const OneStep& step) {
   for (std::int64_t i = thread_in_grid(); i < size; i += threads_in_grid()) step(i);
 }
 
+/// Inlined side by side, the steps would need more registers than a thread has.
+template <class OneStep>
+__device__ __attribute__((noinline)) void call_step(const OneStep& step) {
+  run_items(step);
+}
+
 /// std::visit goes through a table of host functions.
 template <std::size_t Index = 0>
 __device__ __forceinline__ void run_step(const Step& any) {
   if (const auto* step = std::get_if<Index>(&any)) {
-    run_items(*step);
+    call_step(*step);
   } else if constexpr (Index + 1 < std::variant_size_v<Step>) {
     run_step<Index + 1>(any);
   }
