@@ -10,11 +10,18 @@
 namespace covey {
 namespace {
 
+template <class Field>
+void bind_fitness(Binder& option, Field& fitness) {
+  option("fitness", fitness,
+         {{"sse", Fitness::sse},
+          {"sum_of_distances", Fitness::sum_of_distances},
+          {"fcm", Fitness::fcm}});
+}
+
 template <class Options>
 void bind_common(Binder& option, Options& method) {
   option("k", method.k);
-  option("metric", method.metric,
-         {{"sqeuclidean", Metric::sqeuclidean}, {"cosine", Metric::cosine}});
+  bind_metric(option, method.metric);
   option.init(method.init, method.centers,
               {{"kmeans++", Seeding::kmeans_plus_plus}, {"forgy", Seeding::forgy}});
   option("n_init", method.n_init);
@@ -91,10 +98,7 @@ void bind_fields(Binder& option, PopulationSearch& method) {
   }
   method = with_defaults(method);
   option("max_iter", method.max_iter);
-  option("fitness", method.fitness,
-         {{"sse", Fitness::sse},
-          {"sum_of_distances", Fitness::sum_of_distances},
-          {"fcm", Fitness::fcm}});
+  bind_fitness(option, method.fitness);
   if (option.number_or_word("fuzziness", method.fuzziness)) {
     method.fuzziness_rule = FuzzinessRule::schwammle_jensen;
   }
@@ -137,6 +141,17 @@ constexpr auto registry = std::to_array<Method>({
 
 std::span<const Method> methods() {
   return registry;
+}
+
+void bind_metric(Binder& option, Metric& metric) {
+  option("metric", metric, {{"sqeuclidean", Metric::sqeuclidean}, {"cosine", Metric::cosine}});
+}
+
+void bind_fitness_options(Binder& option, FitnessOptions& options) {
+  bind_fitness(option, options.fitness);
+  bind_metric(option, options.metric);
+  // No rule can pick the fuzziness of centres that no fit has made, so the engine refuses this 0.
+  if (option.number_or_word("fuzziness", options.fuzziness)) options.fuzziness = 0;
 }
 
 }  // namespace covey

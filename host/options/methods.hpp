@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "covey/matrix.hpp"
+#include "covey/population.hpp"
 #include "covey/result.hpp"
 #include "covey/settings.hpp"
 #include "host/options/binder.hpp"
@@ -22,5 +23,8 @@ struct Method {
 
 /// The first one is the default.
 std::span<const Method> methods();
+
+void bind_metric(Binder& option, Metric& metric);
+void bind_fitness_options(Binder& option, FitnessOptions& options);
 
 }  // namespace covey

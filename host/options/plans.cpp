@@ -140,12 +140,7 @@ void bind_fit(Binder& option, const Config& config, FitPlan& plan) {
     bind_features(option, plan.read);
     option("keep_columns", plan.read.keep_columns);
   }
-  option("scale", plan.settings.scale,
-         {{"none", Scale::none},
-          {"standard", Scale::standard},
-          {"minmax", Scale::minmax},
-          {"robust", Scale::robust},
-          {"unit", Scale::unit}});
+  bind_scale(option, plan.settings.scale);
   Words names;
   for (const Method& method : methods()) names.emplace_back(method.name);
   const std::size_t chosen = option.choose("algorithm", names.front(), names).value_or(0);
@@ -222,6 +217,15 @@ void check_kept_columns(const Config& config, const ReadOptions& read, Format fo
 }
 
 }  // namespace
+
+void bind_scale(Binder& option, Scale& scale) {
+  option("scale", scale,
+         {{"none", Scale::none},
+          {"standard", Scale::standard},
+          {"minmax", Scale::minmax},
+          {"robust", Scale::robust},
+          {"unit", Scale::unit}});
+}
 
 FitPlan plan_fit(const Config& config) {
   FitPlan plan;

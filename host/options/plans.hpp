@@ -56,6 +56,8 @@ struct GeneratePlan {
   bool overwrite = false;
 };
 
+void bind_scale(Binder& option, Scale& scale);
+
 FitPlan plan_fit(const Config& config);
 
 /// The plan's method, ready to run. `start` holds the centres of its `init_file`, which also set k.
