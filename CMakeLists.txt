@@ -3,6 +3,7 @@ project(covey VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Exact, reproducible clust
 
 option(COVEY_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(COVEY_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(COVEY_PYTHON "Build the Python package if nanobind is found" ${PROJECT_IS_TOP_LEVEL})
 option(COVEY_WERROR "Treat warnings as errors" OFF)
 
 include(GNUInstallDirs)
@@ -12,6 +13,9 @@ include(cmake/Cuda.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(host)
+if(COVEY_PYTHON)
+  add_subdirectory(host/python)
+endif()
 include(cmake/Install.cmake)
 
 if(COVEY_TESTS)

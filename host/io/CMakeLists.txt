@@ -13,6 +13,7 @@ add_library(covey_io STATIC
   input_file.cpp
   names.cpp
   npy.cpp
+  parquet.cpp
   plan.cpp
   read_pass.cpp
   source.cpp

@@ -69,12 +69,13 @@ void append(std::vector<std::string>& to, const std::vector<std::string>& more) 
 // file is parsed once. Where later rows change the plan, they are read again.
 class Reader {
  public:
-  Reader(const ReadOptions& options, const Schema* schema)
+  /// `table`, unless null, stands in for the files that `options` name.
+  Reader(const ReadOptions& options, const Schema* schema, std::unique_ptr<Table> table = nullptr)
       : options_(options),
         schema_(schema),
         threads_(options.threads),
         budget_("host memory", options.memory_limit, host_memory_bytes()),
-        source_(options, threads_) {
+        source_(table ? Source{std::move(table)} : Source{options, threads_}) {
     pass_.profiles.resize(columns().size());
     plan_ = replan();
     read(1);
@@ -349,6 +350,11 @@ Dataset read_dataset(const ReadOptions& options) {
 
 Dataset read_dataset(const ReadOptions& options, const Schema& schema) {
   return Reader{options, &schema}.finish();
+}
+
+Dataset read_dataset(std::unique_ptr<Table> table, const ReadOptions& options,
+                     const Schema& schema) {
+  return Reader{options, &schema, std::move(table)}.finish();
 }
 
 Matrix read_centers(const std::string& path, const std::vector<std::string>& features) {

@@ -55,6 +55,12 @@ Dataset read_dataset(const ReadOptions& options);
 /// have no effect, and of `missing` only Missing::error has.
 Dataset read_dataset(const ReadOptions& options, const Schema& schema);
 
+class Table;
+
+/// The same from a table in memory, in place of `options.paths`.
+Dataset read_dataset(std::unique_ptr<Table> table, const ReadOptions& options,
+                     const Schema& schema);
+
 /// Reads starting centres as float64, one a row, in the order of `features`. The file names those
 /// features in its header, as centers.csv does, or has exactly that many columns.
 Matrix read_centers(const std::string& path, const std::vector<std::string>& features);

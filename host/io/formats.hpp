@@ -25,4 +25,10 @@ std::unique_ptr<Table> open_array(const InputFile& file, std::string_view extens
 /// Null unless the file is a PNG or JPEG image.
 std::unique_ptr<Table> open_image(const InputFile& file);
 
+/// Null unless the file is Parquet. It takes an opener, which only the Python package has.
+std::unique_ptr<Table> open_parquet(const InputFile& file, std::string_view extension);
+
+using TableOpener = std::unique_ptr<Table> (*)(const InputFile& file);
+void set_parquet_opener(TableOpener opener);
+
 }  // namespace covey

@@ -160,6 +160,11 @@ std::vector<std::int64_t> ColumnIndex::select(const std::vector<std::string>& gi
       columns.push_back(*column);
       continue;
     }
+    const std::size_t before = columns.size();
+    while (const auto element = find(fmt::format("{}[{}]", name, columns.size() - before))) {
+      columns.push_back(*element);
+    }
+    if (columns.size() > before) continue;
     const std::size_t dash = name.find('-');
     const std::int64_t first = parse_count(name.substr(0, dash)).value_or(0);
     const std::int64_t last = parse_count(name.substr(dash + 1)).value_or(0);  // npos + 1 is 0

@@ -47,6 +47,7 @@ class ColumnIndex {
   std::optional<std::int64_t> find(const std::string& name) const;
 
   /// The columns that `option` gives by name, position (from 1) or range of positions (2-5).
+  /// The name of a list, v, stands for v[0], v[1] and so on.
   std::vector<std::int64_t> select(const std::vector<std::string>& given,
                                    std::string_view option) const;
 

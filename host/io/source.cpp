@@ -26,6 +26,7 @@ std::unique_ptr<Table> open_table(const std::string& path, const ReadOptions& op
   const std::string extension = extension_of(path);
   if (auto table = open_array(file, extension)) return table;
   if (auto table = open_image(file)) return table;
+  if (auto table = open_parquet(file, extension)) return table;
   if (!options.encoding.empty()) file = file.decoded(options.encoding);
   if (extension == ".arff" || is_arff(file)) return open_arff(file, threads);
   return open_delimited(file, options, threads);
@@ -76,12 +77,21 @@ Source::Source(const ReadOptions& options, const Threads& threads) {
   for (const std::string& path : expand_paths(options.paths)) {
     add(open_table(path, options, threads));
   }
-  if (parts_.empty()) {
-    throw DataError{{.place = info().name,
-                     .cause = info().named ? "there is a header but no row" : "there are no rows",
-                     .remedy = "check that the file was written completely; give --no-header if "
-                               "its one line is a row"}};
-  }
+  require_rows();
+}
+
+Source::Source(std::unique_ptr<Table> table) {
+  add(std::move(table));
+  require_rows();
+}
+
+void Source::require_rows() const {
+  if (!parts_.empty()) return;
+  throw DataError{
+      {.place = info().name,
+       .cause = info().named ? "there is a header but no row" : "there are no rows",
+       .remedy = std::string{"check that the data is complete"} +
+                 (info().delimiter != 0 ? "; give --no-header if its one line is a row" : "")}};
 }
 
 void Source::add(std::unique_ptr<Table> table) {

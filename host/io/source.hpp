@@ -22,8 +22,9 @@ class Source {
     std::int64_t first_row = 0;
   };
 
-  /// Throws DataError unless there is a row.
+  /// Both throw DataError unless there is a row.
   Source(const ReadOptions& options, const Threads& threads);
+  explicit Source(std::unique_ptr<Table> table);
 
   /// The first file's, with the notes and warnings of all.
   const TableInfo& info() const { return files_[0].table->info; }
@@ -50,6 +51,7 @@ class Source {
   };
 
   void add(std::unique_ptr<Table> table);
+  void require_rows() const;
 
   std::vector<File> files_;
   std::vector<Part> parts_;

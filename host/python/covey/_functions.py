@@ -1,0 +1,84 @@
+"""What needs no estimator."""
+
+import functools
+import json
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from covey import _core
+from covey._arrays import like, to_float64, to_rows, to_weights
+from covey._errors import DataError, problem
+from covey._options import as_text, flags_of
+from covey._sklearn import warn
+
+
+@functools.lru_cache(typed=True)
+def _scorer(**options: object) -> _core.Scorer:
+    # A search takes all these options, so they are checked as one's are.
+    return _core.Scorer(flags_of({"algorithm": "pso", "k": 1, **options}.items()))
+
+
+def fitness(
+    X: Any,
+    centers: Any,
+    *,
+    fitness: str = "sse",
+    metric: str = "sqeuclidean",
+    fuzziness: float = 2,
+    sample_weight: Any = None,
+    scale: str = "none",
+    device: str = "auto",
+    n_jobs: int | None = None,
+    memory_limit: int | str | None = None,
+) -> Any:
+    """Scores a population `[sets, k, d]` in one pass over X; lower is better.
+
+    `centers` are in the data's own units. One set `[k, d]` gives one float. The keywords are those
+    of PopulationClustering.
+    """
+    rows, sets = to_rows(X), to_float64(centers, "centers")
+    if rows.is_batch:
+        raise DataError(problem("X", "it has three axes", "give one matrix [rows, features]"))
+    if sets.ndim not in (2, 3) or sets.shape[-1] != rows.d or sets.size == 0:
+        remedy = f"give an array [sets, k, {rows.d}]"
+        raise DataError(problem("centers", f"its shape is {sets.shape}", remedy))
+    scorer = _scorer(
+        fitness=fitness,
+        metric=metric,
+        fuzziness=fuzziness,
+        scale=scale,
+        device=device,
+        n_jobs=n_jobs,
+        memory_limit=memory_limit,
+    )
+    stacked = to_rows(sets.reshape(-1, rows.d), "centers")
+    values = scorer.score(rows, to_weights(sample_weight, rows), stacked, sets.shape[-2])
+    return like(X, values) if sets.ndim == 3 else float(values[0])
+
+
+def _as_json(value: Any) -> object:
+    return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
+
+
+def run(
+    config: str | os.PathLike[str] | Mapping[str, Any], *, verbose: bool = False, **options: Any
+) -> dict[str, Any]:
+    """Does what `covey run` does, and returns what it writes to result.json.
+
+    `config` is the path of a JSON config, or its content. Keywords override it, as flags do:
+    `run("customers.json", k=5, out="runs/five")`.
+    """
+    flags = [
+        (name, as_text(item), name)
+        for name, value in options.items()
+        for item in (value if isinstance(value, list | tuple) else [value])
+        if item is not None
+    ]
+    if isinstance(config, Mapping):
+        text = _core.run_json(json.dumps(dict(config), default=_as_json), flags, bool(verbose))
+    else:
+        text = _core.run_file(config, flags, bool(verbose))
+    report: dict[str, Any] = json.loads(text)
+    warn(report["warnings"], stacklevel=2)
+    return report

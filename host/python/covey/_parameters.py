@@ -1,0 +1,7 @@
+"""Made as the package is imported. _parameters.pyi spells them out for editors."""
+
+from covey._options import parameter_class
+
+KMeansParameters = parameter_class("KMeans")
+FuzzyCMeansParameters = parameter_class("FuzzyCMeans")
+PopulationClusteringParameters = parameter_class("PopulationClustering")

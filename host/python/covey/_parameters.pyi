@@ -1,0 +1,92 @@
+# Written by `python -m covey._options`, from the option table.
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+@dataclass(eq=False, repr=False)
+class KMeansParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    metric: str = "sqeuclidean"
+    init: Any = "k-means++"
+    n_init: int | str = "auto"
+    max_seconds: float | None = None
+    n_trials: int | str = "auto"
+    max_iter: int = 300
+    tol: float = 0.0001
+    empty_action: str = "relocate"
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    algorithm: str = "lloyd"
+    copy_x: bool = True
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
+class FuzzyCMeansParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    metric: str = "sqeuclidean"
+    init: Any = "k-means++"
+    n_init: int | str = "auto"
+    max_seconds: float | None = None
+    max_iter: int = 300
+    tol: float = 1e-06
+    fuzziness: float | str = "auto"
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    variant: str | None = None
+    prior_update: str | None = None
+    exponent: float | None = None
+    population: int | None = None
+    m_membership: float | str | None = None
+    m_center: float | str | None = None
+    m_objective: float | str | None = None
+    algorithm: str = "fcm"
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
+class PopulationClusteringParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    metric: str = "sqeuclidean"
+    init: Any = "k-means++"
+    n_init: int | str = 1
+    max_seconds: float | None = None
+    max_evaluations: int | None = None
+    max_iter: int | None = None
+    fitness: str | None = None
+    fuzziness: float | str = "auto"
+    population: int | None = None
+    patience: int | None = None
+    local_steps: int | None = None
+    polish: bool = True
+    align: bool = True
+    inertia: float | None = None
+    inertia_end: float | None = None
+    c1: float | None = None
+    c2: float | None = None
+    v_max: float | None = None
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    mode: str | None = None
+    pso_iter: int | None = None
+    strategy: str | None = None
+    scale_factor: float | None = None
+    crossover_rate: float | None = None
+    f_min: float | None = None
+    f_max: float | None = None
+    cr_min: float | None = None
+    cr_max: float | None = None
+    memeplexes: int | None = None
+    local_iter: int | None = None
+    step_max: float | None = None
+    algorithm: str = "pso"
+    verbose: int = 0
