@@ -8,6 +8,7 @@ add_library(covey_core STATIC
   engine/checks.cpp
   engine/device_choice.cpp
   engine/engine.cpp
+  engine/gpu_matrix.cpp
   engine/prepared_rows.cpp
   engine/scaling.cpp
   engine/statistics.cpp

@@ -39,6 +39,8 @@ class Backend {
   virtual std::string name() const = 0;
   /// Whether its memory is the host's, and its calls are done when they return.
   virtual bool is_host() const = 0;
+  /// The GPU that it works on, or -1.
+  virtual int gpu() const { return -1; }
   /// What the user should know, such as a fast path that was turned off.
   virtual std::vector<std::string> warnings() const { return {}; }
 
@@ -49,8 +51,8 @@ class Backend {
   virtual void upload(void* target, const void* source, std::int64_t bytes) = 0;
   virtual void download(void* target, const void* source, std::int64_t bytes) = 0;
 
-  /// Takes rows in host memory, which outlive the back end, and returns the same values as Steps
-  /// can read them. Called once, before any primitive.
+  /// Takes rows in host memory or on `gpu()`, which outlive the back end, and returns the same
+  /// values as Steps can read them. Called once, before any primitive.
   virtual Rows bind(const Rows& rows) = 0;
   virtual Magnitudes survey() = 0;
   /// Called once the rows are known to be finite, and again for any other workload.

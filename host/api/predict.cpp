@@ -122,35 +122,45 @@ class Predictor {
   Prediction nearest_few(std::int64_t top) {
     const std::int64_t n = data_.rows().n;
     Prediction found{.labels = Array<std::int32_t>(n * top), .distances = Array<double>(n * top)};
+    const std::int64_t most_fetched = ceil_div(1 << 22, data_.rows().d);
     for_blocks([&](std::int64_t first, std::span<double> block) {
-      threads_.for_ranges(std::ssize(block) / k_, ceil_div(16384, k_),
-                          [&](std::int64_t begin, std::int64_t end, int) {
-                            Ranking ranking;
-                            for (std::int64_t i = begin; i < end; ++i) {
-                              rank(first + i, block.subspan(i * k_, k_), top, ranking);
-                              for (std::int64_t place = 0, at = (first + i) * top; place < top;
-                                   ++place, ++at) {
-                                std::tie(found.distances[at], found.labels[at]) = ranking[place];
-                              }
-                            }
-                          });
+      const std::int64_t count = std::ssize(block) / k_;
+      for (std::int64_t done = 0; done < count; done += most_fetched) {
+        std::vector<std::int64_t> numbers(std::min(most_fetched, count - done));
+        std::iota(numbers.begin(), numbers.end(), first + done);
+        rank_rows(engine_.fetch(std::move(numbers)), block.subspan(done * k_), top, found);
+      }
     });
     return found;
+  }
+
+  void rank_rows(const FetchedRows& rows, std::span<const double> rough, std::int64_t top,
+                 Prediction& found) const {
+    threads_.for_ranges(
+        rows.size(), ceil_div(16384, k_), [&](std::int64_t begin, std::int64_t end, int) {
+          Ranking ranking;
+          for (std::int64_t i = begin; i < end; ++i) {
+            rank(rows[i], rough.subspan(i * k_, k_), top, ranking);
+            for (std::int64_t place = 0, at = rows.number(i) * top; place < top; ++place, ++at) {
+              std::tie(found.distances[at], found.labels[at]) = ranking[place];
+            }
+          }
+        });
   }
 
   using Ranking = std::vector<std::pair<double, std::int32_t>>;
 
   /// Orders exactly the centres that the rough distances allow among a row's nearest.
-  void rank(std::int64_t row, std::span<const double> rough, std::int64_t top,
+  void rank(FetchedRows::Row row, std::span<const double> rough, std::int64_t top,
             Ranking& ranking) const {
     ranking.clear();
     for (std::int32_t c = 0; c < k_; ++c) ranking.emplace_back(rough[c] * penalties_[c], c);
     std::nth_element(ranking.begin(), ranking.begin() + top - 1, ranking.end());
     const double limit = ranking[top - 1].first * (1 + 4 * Pairwise::tolerance);
     std::erase_if(ranking, [&](const auto& entry) { return entry.first > limit; });
-    const Rows& rows = data_.rows();
+    const std::int64_t d = data_.rows().d;
     for (auto& [distance, c] : ranking) {
-      distance = squared_distance(RowOf{rows, row}, &host_centers_[c * rows.d], rows.d);
+      distance = squared_distance(row, &host_centers_[c * d], d);
     }
     std::ranges::sort(ranking, {}, [&](const auto& entry) {
       return std::pair{entry.first * penalties_[entry.second], entry.second};

@@ -7,8 +7,37 @@
 #include <limits>
 
 #include "covey/error.hpp"
+#include "host/engine/gpu_matrix.hpp"
+#include "kernels/cuda/cuda_backend.hpp"
 
 namespace covey {
+namespace {
+
+void check_place(const MatrixView& rows) {
+  if (rows.gpu < 0) return;
+  if (!is_usable_gpu(rows.gpu)) {
+    const std::string reason = find_gpus().why_none;
+    throw ResourceError{{.cause = fmt::format("the data is on GPU {}, which is not usable{}{}",
+                                              rows.gpu, reason.empty() ? "" : ": ", reason),
+                         .remedy = "copy the data to host memory, or see `covey devices`"}};
+  }
+  if (is_on_gpu(rows.data, rows.gpu)) return;
+  throw DataError{{.cause = fmt::format("the data is said to be on GPU {}, but is not", rows.gpu),
+                   .remedy = "name the GPU that holds it, or -1 for host memory"}};
+}
+
+std::optional<GpuMatrix::Cell> first_bad_cell(const MatrixView& values) {
+  if (values.gpu >= 0) return GpuMatrix{values}.first_beyond(max_magnitude);
+  for (std::int64_t row = 0; row < values.rows; ++row) {
+    for (std::int64_t col = 0; col < values.cols; ++col) {
+      const double value = values(row, col);
+      if (!(std::abs(value) <= max_magnitude)) return GpuMatrix::Cell{row, col, value};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 void check_shape(const MatrixView& rows) {
   if (rows.rows < 1 || rows.cols < 1 || rows.data == nullptr) {
@@ -23,22 +52,20 @@ void check_shape(const MatrixView& rows) {
                               rows.rows, rows.cols, max_rows, max_dims),
          .remedy = "cluster a part of it, or check that rows and columns are not swapped"}};
   }
+  check_place(rows);
 }
 
 void check_values(const MatrixView& values, std::string_view name) {
-  for (std::int64_t row = 0; row < values.rows; ++row) {
-    for (std::int64_t col = 0; col < values.cols; ++col) {
-      const double value = values(row, col);
-      if (std::abs(value) <= max_magnitude) continue;
-      throw DataError{{
-          .place = fmt::format("{}{}row {}, column {}", name, name.empty() ? "" : ", ", row, col),
-          .cause = std::isfinite(value)
-                       ? fmt::format("{} is beyond the limit of {}", value, max_magnitude)
-                       : fmt::format("{} is not a finite number", value),
-          .remedy = "correct the value, or leave its row out",
-      }};
-    }
-  }
+  const std::optional<GpuMatrix::Cell> cell = first_bad_cell(values);
+  if (!cell) return;
+  const auto [row, col, value] = *cell;
+  throw DataError{{
+      .place = fmt::format("{}{}row {}, column {}", name, name.empty() ? "" : ", ", row, col),
+      .cause = std::isfinite(value)
+                   ? fmt::format("{} is beyond the limit of {}", value, max_magnitude)
+                   : fmt::format("{} is not a finite number", value),
+      .remedy = "correct the value, or leave its row out",
+  }};
 }
 
 std::optional<Magnitudes> check_weights(std::span<const double> weights, std::int64_t rows) {

@@ -14,7 +14,8 @@ namespace covey {
 inline constexpr double max_magnitude = 1e120;
 inline constexpr double max_weight = 1e40;
 
-/// Throws DataError unless there are rows and columns, and no more than the limits.
+/// Throws DataError unless there are rows and columns, no more than the limits, and on the GPU
+/// that the view names, if any.
 void check_shape(const MatrixView& rows);
 
 /// Throws DataError for the first value that is NaN, infinite or above `max_magnitude`.

@@ -46,6 +46,7 @@ std::optional<int> named_index(std::string_view device) {
 }
 
 int require_gpu(const std::string& device, std::optional<int> index) {
+  if (is_usable_gpu(index.value_or(0))) return index.value_or(0);
   const GpuSearch search = find_gpus();
   for (const Gpu& gpu : search.usable) {
     if (!index || gpu.index == *index) return gpu.index;
@@ -68,7 +69,9 @@ std::unique_ptr<Backend> choose_backend(const Compute& compute, const JobSize& j
   const std::string& device = compute.device;
   if (device == "reference") return make_reference_backend(options);
   std::optional<int> gpu;
-  if (device == "auto") {
+  if (job.rows_gpu >= 0 && (device == "auto" || device == "cuda")) {
+    gpu = job.rows_gpu;
+  } else if (device == "auto") {
     if (gpu_would_win(compute, job)) gpu = roomy_gpu(job);
   } else if (const std::optional<int> index = named_index(device); index || device == "cuda") {
     gpu = require_gpu(device, index);

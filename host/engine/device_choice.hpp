@@ -12,6 +12,8 @@ struct JobSize {
   double row_bytes = 0;
   /// Rows x centres x features, over all passes.
   double products = 0;
+  /// The GPU that holds the rows, or -1.
+  int rows_gpu = -1;
 };
 
 /// Throws ConfigError for an unknown name, and ResourceError for a GPU that cannot be used.

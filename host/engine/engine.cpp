@@ -15,7 +15,15 @@ Engine::Engine(std::unique_ptr<Backend> backend, const PreparedRows& data, Compu
                Clock::time_point start)
     : backend_(std::move(backend)), data_(data), compute_(std::move(compute)), start_(start) {
   const double before = seconds();
-  rows_ = backend_->bind(data.rows());
+  given_ = data.rows();
+  if (given_.gpu >= 0 && given_.gpu != backend_->gpu()) {
+    download_ = GpuMatrix{data.original()}.download();
+    given_.data = download_.view.data;
+    given_.gpu = -1;
+    given_.row_stride = given_.d;
+    given_.column_stride = 1;
+  }
+  rows_ = backend_->bind(given_);
   upload_seconds_ = seconds() - before;
   magnitudes_ = backend_->survey();
   if (magnitudes_.largest <= max_magnitude) return;
@@ -27,6 +35,23 @@ Engine::Engine(std::unique_ptr<Backend> backend, const PreparedRows& data, Compu
 
 ClusterSums Engine::sum_layout() const {
   return covey::sum_layout(rows_.dtype, rows_.d, magnitudes_, data_.weight_sizes());
+}
+
+FetchedRows Engine::fetch(std::vector<std::int64_t> numbers) {
+  if (given_.gpu < 0 || numbers.empty()) return {given_, std::move(numbers)};
+  constexpr std::int64_t block_values = 1 << 22;
+  const std::int64_t count = std::ssize(numbers);
+  const std::int64_t block_rows = std::min(count, ceil_div(block_values, rows_.d));
+  const Buffer<std::int64_t> chosen = upload(numbers);
+  const auto block = allocate<double>(block_rows * rows_.d);
+  const Array<double> copy(count * rows_.d);
+  for (std::int64_t first = 0; first < count; first += block_rows) {
+    const steps::GatherRows gather{rows_, chosen.data() + first,
+                                   std::min(block_rows, count - first), block.data()};
+    for_each({gather});
+    backend_->download(&copy[first * rows_.d], block.data(), gather.size() * sizeof(double));
+  }
+  return {given_, std::move(numbers), copy};
 }
 
 bool Engine::must_stop(double seconds_needed, double time_share) const {

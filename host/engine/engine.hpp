@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "covey/settings.hpp"
+#include "host/engine/fetched_rows.hpp"
+#include "host/engine/gpu_matrix.hpp"
 #include "host/engine/prepared_rows.hpp"
 #include "kernels/buffer.hpp"
 
@@ -88,6 +90,9 @@ class Engine {
                                : download(buffer.data(), buffer.size());
   }
 
+  /// It waits, if the rows are on a GPU. The result must not outlive the engine.
+  FetchedRows fetch(std::vector<std::int64_t> numbers);
+
   void reserve(const Workload& workload) { backend_->reserve(workload); }
   void assign(const Assign& call) { backend_->assign(call); }
   void soft_assign(const SoftAssign& call) { backend_->soft_assign(call); }
@@ -111,12 +116,16 @@ class Engine {
   bool must_stop(double seconds_needed = 0, double time_share = 1) const;
 
  private:
+  /// Of rows on a GPU that the back end does not work on.
+  HostCopy download_;
   std::unique_ptr<Backend> backend_;
   const PreparedRows& data_;
   Compute compute_;
   Clock::time_point start_;
   double time_limit_ = 0;
   double upload_seconds_ = 0;
+  /// As the back end was given them, and as it returned them.
+  Rows given_;
   Rows rows_;
   Magnitudes magnitudes_;
 };

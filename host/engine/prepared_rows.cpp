@@ -8,34 +8,27 @@
 
 #include "covey/error.hpp"
 #include "host/engine/checks.hpp"
+#include "host/engine/gpu_matrix.hpp"
 
 namespace covey {
 namespace {
 
 Rows scaled_rows(const MatrixView& view, const Scaling& scaling) {
-  const bool scaled = !scaling.shift.empty();
-  return {.data = view.data,
-          .dtype = center_type(view.dtype),
-          .narrow = view.dtype,
-          .n = view.rows,
-          .d = view.cols,
-          .row_stride = view.row_stride,
-          .column_stride = view.col_stride,
-          .shift = scaled ? scaling.shift.data() : nullptr,
-          .factor = scaled ? scaling.factor.data() : nullptr};
+  Rows rows = rows_of(view);
+  if (scaling.shift.empty()) return rows;
+  rows.shift = scaling.shift.data();
+  rows.factor = scaling.factor.data();
+  return rows;
 }
 
-struct Origin {
-  double operator[](std::int64_t /*feature*/) const { return 0; }
-};
-
-/// One over a row's length, or 0 if it has none.
-double inverse_length(const Rows& rows, std::int64_t row) {
-  const double squared = squared_distance(RowOf{rows, row}, Origin{}, rows.d);
-  if (squared > 0x1p-900) return 1 / std::sqrt(squared);
-  double length = 0;  // the squares underflow
-  for (std::int64_t f = 0; f < rows.d; ++f) length = std::hypot(length, rows.at(row, f));
-  return length > 0x1p-1020 ? 1 / length : 0;
+Array<double> inverse_lengths(const Rows& rows, const Threads& threads) {
+  Array<double> factors(rows.n);
+  threads.for_ranges(rows.n, ceil_div(65536, rows.d),
+                     [&](std::int64_t begin, std::int64_t end, int) {
+                       for (std::int64_t row = begin; row < end; ++row)
+                         factors[row] = inverse_length(rows, row);
+                     });
+  return factors;
 }
 
 }  // namespace
@@ -53,12 +46,9 @@ PreparedRows::PreparedRows(const MatrixView& rows, std::span<const double> weigh
 }
 
 void PreparedRows::normalise(const Threads& threads) {
-  row_factors_ = Array<double>(rows_.n);
-  threads.for_ranges(rows_.n, ceil_div(65536, rows_.d),
-                     [&](std::int64_t begin, std::int64_t end, int) {
-                       for (std::int64_t row = begin; row < end; ++row)
-                         row_factors_[row] = inverse_length(rows_, row);
-                     });
+  row_factors_ = original_.gpu < 0
+                     ? inverse_lengths(rows_, threads)
+                     : GpuMatrix{original_}.inverse_lengths(scaling_.shift, scaling_.factor);
   rows_.row_factor = row_factors_.data();
   std::vector<std::int64_t> zero_rows;
   for (std::int64_t row = 0; row < rows_.n; ++row) {
@@ -76,18 +66,6 @@ void PreparedRows::normalise(const Threads& threads) {
   if (!weight_sizes_) weight_sizes_ = Magnitudes{.largest = 1, .smallest = 1};
 }
 
-std::partial_ordering PreparedRows::compare_values(std::int64_t a, std::int64_t b) const {
-  for (std::int64_t f = 0; f < rows_.d; ++f) {
-    if (const auto order = rows_.at(a, f) <=> rows_.at(b, f); order != 0) return order;
-  }
-  return std::partial_ordering::equivalent;
-}
-
-std::partial_ordering PreparedRows::compare(std::int64_t a, std::int64_t b) const {
-  const auto order = compare_values(a, b);
-  return order != 0 ? order : rows_.weight(a) <=> rows_.weight(b);
-}
-
 double PreparedRows::reported_distance(double squared) const {
   return metric_ == Metric::cosine ? cost(squared) : std::sqrt(squared);
 }
@@ -100,6 +78,10 @@ std::vector<double> PreparedRows::prepare_centers(const MatrixView& centers) con
         .cause = fmt::format("they have {} columns, but the data has {}", centers.cols, rows_.d),
         .remedy = "give one column for each feature",
     }};
+  }
+  if (centers.gpu >= 0) {
+    check_shape(centers);
+    return prepare_centers(GpuMatrix{centers}.download().view);
   }
   check_values(centers, name);
   const Rows scaled = scaled_rows(centers, scaling_);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <optional>
 #include <span>
 #include <vector>
@@ -22,6 +21,7 @@ class PreparedRows {
   PreparedRows& operator=(const PreparedRows&) = delete;
 
   const MatrixView& original() const { return original_; }
+  /// Their values may be on a GPU: the host reads those through Engine::fetch.
   const Rows& rows() const { return rows_; }
   const Scaling& scaling() const { return scaling_; }
   Metric metric() const { return metric_; }
@@ -31,11 +31,6 @@ class PreparedRows {
   /// every centre and belong to cluster 0.
   const std::vector<std::int64_t>& directionless() const { return directionless_; }
   double given_weight(std::int64_t row) const { return weights_.empty() ? 1 : weights_[row]; }
-
-  /// Orders rows by their values, for choices that must not depend on where a row stands.
-  std::partial_ordering compare_values(std::int64_t a, std::int64_t b) const;
-  /// The same, and then by weight.
-  std::partial_ordering compare(std::int64_t a, std::int64_t b) const;
 
   /// What a squared distance comes to in the objective, and as a distance that users see.
   double cost(double squared) const { return metric_ == Metric::cosine ? squared / 2 : squared; }

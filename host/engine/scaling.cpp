@@ -1,27 +1,24 @@
 #include "host/engine/scaling.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
+#include "host/engine/gpu_matrix.hpp"
 #include "host/engine/statistics.hpp"
 #include "kernels/steps/portable.hpp"
 
 namespace covey {
 namespace {
 
-/// Interpolates between the two nearest ranks, as NumPy does by default.
-double quantile(std::vector<double>& values, double share) {
-  const double position = share * static_cast<double>(values.size() - 1);
-  const auto below = values.begin() + static_cast<std::int64_t>(position);
-  std::nth_element(values.begin(), below, values.end());
-  if (below + 1 == values.end()) return *below;
-  return std::lerp(*below, *std::min_element(below + 1, values.end()),
-                   position - std::floor(position));
-}
+constexpr std::array quartile_shares{0.25, 0.5, 0.75};
 
-void use_quartiles(const MatrixView& rows, std::span<const double> weights, const Threads& threads,
-                   std::vector<double>& shifts, std::vector<double>& spreads) {
+/// [cols, ranks]: the values at these places, which must not fall, of each sorted column.
+std::vector<double> at_ranks(const MatrixView& rows, std::span<const double> weights,
+                             std::span<const std::int64_t> ranks, const Threads& threads) {
+  if (rows.gpu >= 0) return GpuMatrix{rows, weights}.at_ranks(ranks);
+  std::vector<double> values(rows.cols * ranks.size());
   // Each range holds a copy of one column, so there are only a few of them.
   threads.for_ranges(rows.cols, ceil_div(rows.cols, 4),
                      [&](std::int64_t begin, std::int64_t end, int) {
@@ -33,13 +30,45 @@ void use_quartiles(const MatrixView& rows, std::span<const double> weights, cons
                            if (weights.empty() || weights[row] > 0)
                              column.push_back(rows(row, col));
                          }
-                         shifts[col] = quantile(column, 0.5);
-                         const double range = quantile(column, 0.75) - quantile(column, 0.25);
-                         // A mostly constant column keeps its standard deviation: leaving it
-                         // unscaled would make the result depend on its units.
-                         if (range > 0) spreads[col] = range;
+                         auto unsorted = column.begin();
+                         for (std::size_t i = 0; i < ranks.size(); ++i) {
+                           const auto place = column.begin() + ranks[i];
+                           if (place >= unsorted) std::nth_element(unsorted, place, column.end());
+                           unsorted = place + 1;
+                           values[col * ranks.size() + i] = *place;
+                         }
                        }
                      });
+  return values;
+}
+
+void use_quartiles(const MatrixView& rows, std::span<const double> weights, const Threads& threads,
+                   std::vector<double>& shifts, std::vector<double>& spreads) {
+  const std::int64_t last = rows.rows - std::ranges::count(weights, 0.0) - 1;
+  const auto position = [&](double share) { return share * static_cast<double>(last); };
+  const auto below = [&](double share) { return static_cast<std::int64_t>(position(share)); };
+  const auto above = [&](double share) { return std::min(below(share) + 1, last); };
+  std::vector<std::int64_t> ranks;
+  for (const double share : quartile_shares)
+    ranks.insert(ranks.end(), {below(share), above(share)});
+  std::ranges::sort(ranks);
+  const std::vector<double> values = at_ranks(rows, weights, ranks, threads);
+
+  for (std::int64_t col = 0; col < rows.cols; ++col) {
+    const auto at = [&](std::int64_t rank) {
+      return values[col * ranks.size() + (std::ranges::find(ranks, rank) - ranks.begin())];
+    };
+    // Between the two nearest ranks, as NumPy does by default.
+    const auto quantile = [&](double share) {
+      return std::lerp(at(below(share)), at(above(share)),
+                       position(share) - std::floor(position(share)));
+    };
+    shifts[col] = quantile(0.5);
+    const double range = quantile(0.75) - quantile(0.25);
+    // A mostly constant column keeps its standard deviation: leaving it unscaled would make the
+    // result depend on its units.
+    if (range > 0) spreads[col] = range;
+  }
 }
 
 }  // namespace

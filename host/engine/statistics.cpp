@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "host/engine/checks.hpp"
+#include "host/engine/gpu_matrix.hpp"
 #include "kernels/sum_layout.hpp"
 
 namespace covey {
@@ -69,37 +70,58 @@ std::vector<Extent> column_extents(const MatrixView& rows, std::span<const doubl
   return extents;
 }
 
+/// Rows in host memory, asked as a GpuMatrix is.
+struct HostColumns {
+  const MatrixView& rows;
+  std::span<const double> weights;
+  const Threads& threads;
+
+  std::vector<Extent> column_ranges() const { return column_extents(rows, weights, threads); }
+
+  std::vector<DoubleDouble> column_sums(std::span<const ColumnTerm> terms) const {
+    std::vector<DoubleDouble> totals(rows.cols);
+    fold_columns<ExactSum>(
+        rows, weights, threads,
+        [terms](ExactSum& sum, std::int64_t col, double weight, double value) {
+          sum.add(terms[col](weight, value));
+        },
+        [&](std::int64_t col, const ExactSum& sum) { totals[col] = sum.total(); });
+    return totals;
+  }
+};
+
+template <class Columns>
+std::vector<ColumnMoments> moments_of(Columns columns, DoubleDouble total_weight) {
+  const auto ranges = columns.column_ranges();
+  std::vector<ColumnMoments> moments(ranges.size());
+  std::vector<ColumnTerm> terms(ranges.size());
+  const std::vector<DoubleDouble> sums = columns.column_sums(terms);
+  for (std::size_t col = 0; col < ranges.size(); ++col) {
+    const double min = ranges[col].min;
+    const double max = ranges[col].max;
+    moments[col] = {
+        .min = min, .max = max, .mean = std::clamp(divide(sums[col], total_weight), min, max)};
+    // Deviations are taken in units of the range, so that their squares cannot underflow.
+    terms[col] = {.mean = moments[col].mean,
+                  .unit = min < max ? power_of_two(std::min(-std::ilogb(max - min), 1023)) : 1};
+  }
+  const std::vector<DoubleDouble> squares = columns.column_sums(terms);
+  for (std::size_t col = 0; col < ranges.size(); ++col) {
+    moments[col].deviation = std::sqrt(divide(squares[col], total_weight)) / terms[col].unit;
+  }
+  return moments;
+}
+
 }  // namespace
 
 std::vector<ColumnMoments> column_moments(const MatrixView& rows, std::span<const double> weights,
                                           const Threads& threads) {
-  const std::vector<Extent> extents = column_extents(rows, weights, threads);
   ExactSum total_weight{};
   for (const double weight : weights) total_weight.add(weight);
   if (weights.empty()) total_weight.add(static_cast<double>(rows.rows));
-
-  std::vector<ColumnMoments> moments(rows.cols);
-  // Deviations are taken in units of the range, so that their squares cannot underflow.
-  std::vector<double> units(rows.cols);
-  fold_columns<ExactSum>(
-      rows, weights, threads,
-      [](ExactSum& sum, std::int64_t, double weight, double value) { sum.add(weight * value); },
-      [&](std::int64_t col, const ExactSum& sum) {
-        const auto [min, max, smallest] = extents[col];
-        const double mean = divide(sum.total(), total_weight.total());
-        moments[col] = {.min = min, .max = max, .mean = std::clamp(mean, min, max)};
-        units[col] = min < max ? power_of_two(std::min(-std::ilogb(max - min), 1023)) : 1;
-      });
-  fold_columns<ExactSum>(
-      rows, weights, threads,
-      [&](ExactSum& sum, std::int64_t col, double weight, double value) {
-        const double deviation = (value - moments[col].mean) * units[col];
-        sum.add(weight * deviation * deviation);
-      },
-      [&](std::int64_t col, const ExactSum& sum) {
-        moments[col].deviation = std::sqrt(divide(sum.total(), total_weight.total())) / units[col];
-      });
-  return moments;
+  if (rows.gpu < 0) return moments_of(HostColumns{rows, weights, threads}, total_weight.total());
+  check_values(rows);
+  return moments_of(GpuMatrix{rows, weights}, total_weight.total());
 }
 
 Matrix cluster_means(const MatrixView& rows, std::span<const double> weights,
@@ -109,7 +131,8 @@ Matrix cluster_means(const MatrixView& rows, std::span<const double> weights,
     values = {std::max({values.largest, -extent.min, extent.max}),
               std::min(values.smallest, extent.smallest)};
   }
-  ClusterSums sums = sum_layout(center_type(rows.dtype), rows.cols, values, check_weights(weights, rows.rows));
+  ClusterSums sums =
+      sum_layout(center_type(rows.dtype), rows.cols, values, check_weights(weights, rows.rows));
   std::vector<std::int64_t> words(k * sums.record_words());
   sums.words = words.data();
 

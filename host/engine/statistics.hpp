@@ -1,4 +1,4 @@
-// Column statistics of rows in host memory. All are independent of row order and thread count.
+// Column statistics of rows. All are independent of row order and thread count.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,8 @@ struct ColumnMoments {
 std::vector<ColumnMoments> column_moments(const MatrixView& rows, std::span<const double> weights,
                                           const Threads& threads);
 
-/// k x d float64: each cluster's weighted mean of each column, or NaN if it has no weight.
+/// k x d float64: each cluster's weighted mean of each column, or NaN if it has no weight. The rows
+/// must be in host memory.
 Matrix cluster_means(const MatrixView& rows, std::span<const double> weights,
                      std::span<const std::int32_t> labels, std::int64_t k, const Threads& threads);
 

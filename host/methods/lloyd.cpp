@@ -97,7 +97,7 @@ class LloydRun {
     std::int32_t* labels = labels_ + set * n;
     engine_.measure({one.centers, labels, distances.data(), within.data(), sizes.data()});
     const std::vector<steps::Refill> chosen =
-        choose_refills(engine_.data(), k, engine_.download(labels, n), engine_.on_host(distances));
+        choose_refills(engine_, k, engine_.download(labels, n), engine_.on_host(distances));
 
     state.paused = false;
     state.refilled = !chosen.empty();

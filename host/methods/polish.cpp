@@ -92,7 +92,7 @@ std::int64_t fill_empty_clusters(Engine& engine, const Centers& centers) {
     if (empty == 0) return 0;
     const Partition partition = best_partition(engine, centers, labels, /*with_distances=*/true);
     const std::vector<steps::Refill> refills =
-        choose_refills(engine.data(), k, partition.labels, partition.distances);
+        choose_refills(engine, k, partition.labels, partition.distances);
     if (refills.empty()) return empty;
     std::vector<std::int64_t> chosen(k, -1);
     for (const steps::Refill& refill : refills) chosen[refill.label] = refill.row;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace covey {
 namespace {
@@ -61,21 +62,23 @@ double column_variance(const std::vector<double>& values, const std::vector<doub
 
 double trimmed_variance(Engine& engine) {
   if (engine.magnitudes().largest == 0) return 0;
-  std::vector<std::int64_t> sample = sample_rows(engine);
-  if (sample.empty()) return 0;
-  const Rows& rows = engine.data().rows();
+  const FetchedRows sample = engine.fetch(sample_rows(engine));
+  if (sample.size() == 0) return 0;
   // In order of content, so that the sums below do not depend on the order of the rows.
-  std::ranges::sort(sample, [&](auto a, auto b) { return engine.data().compare(a, b) < 0; });
+  std::vector<std::int64_t> order(sample.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, [&](auto a, auto b) { return sample.compare(a, b) < 0; });
 
-  std::vector<double> weights(sample.size());
-  std::ranges::transform(sample, weights.begin(), [&](auto row) { return rows.weight(row); });
-  std::vector<double> column(sample.size());
+  std::vector<double> weights(order.size());
+  std::ranges::transform(order, weights.begin(), [&](auto i) { return sample.weight(i); });
+  std::vector<double> column(order.size());
+  const std::int64_t d = engine.rows().d;
   double total = 0;
-  for (std::int64_t f = 0; f < rows.d; ++f) {
-    std::ranges::transform(sample, column.begin(), [&](auto row) { return rows.at(row, f); });
+  for (std::int64_t f = 0; f < d; ++f) {
+    std::ranges::transform(order, column.begin(), [&](auto i) { return sample.at(i, f); });
     total += column_variance(column, weights);
   }
-  return total / static_cast<double>(rows.d);
+  return total / static_cast<double>(d);
 }
 
 }  // namespace covey

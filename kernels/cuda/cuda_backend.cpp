@@ -11,7 +11,9 @@
 #include "kernels/cuda/run_steps.hpp"
 #include "kernels/cuda/screen_choice.hpp"
 #include "kernels/cuda/soft_assigner.hpp"
+#include "kernels/cuda/survey.hpp"
 #include "kernels/cuda/tensor_screen.hpp"
+#include "kernels/cuda/transfers.hpp"
 
 namespace covey {
 namespace cuda {
@@ -19,8 +21,8 @@ namespace {
 
 /// The rows on the card, and what each primitive keeps for them.
 struct Bound {
-  Bound(Device& device, const Rows& host)
-      : rows(device, host),
+  Bound(Device& device, const Rows& given)
+      : rows(device, given),
         float_screen(device, rows),
         drawer(device, rows.plain()),
         distances(device, rows) {}
@@ -39,6 +41,7 @@ class CudaBackend final : public Backend {
 
   std::string name() const override { return "cuda"; }
   bool is_host() const override { return false; }
+  int gpu() const override { return device_.index(); }
   std::vector<std::string> warnings() const override { return warnings_; }
 
   std::shared_ptr<void> allocate(std::int64_t bytes) override { return device().allocate(bytes); }
@@ -46,10 +49,10 @@ class CudaBackend final : public Backend {
     device().fill(target, byte, bytes);
   }
   void upload(void* target, const void* source, std::int64_t bytes) override {
-    device().upload(target, source, bytes);
+    cuda::upload(device(), target, source, bytes);
   }
   void download(void* target, const void* source, std::int64_t bytes) override {
-    device().download(target, source, bytes);
+    cuda::download(device(), target, source, bytes);
   }
 
   Rows bind(const Rows& rows) override {
@@ -57,7 +60,7 @@ class CudaBackend final : public Backend {
     return bound_->rows.for_steps();
   }
 
-  Magnitudes survey() override { return bound().rows.survey(); }
+  Magnitudes survey() override { return cuda::survey(device_, bound().rows.plain()); }
 
   void reserve(const Workload& workload) override {
     Bound& state = bound();

@@ -17,6 +17,10 @@ struct GpuSearch {
 };
 
 GpuSearch find_gpus();
+/// Whether `find_gpus` would list it. This is far quicker.
+bool is_usable_gpu(int index);
+/// Whether kernels on that usable GPU can read `memory` at full speed.
+bool is_on_gpu(const void* memory, int index);
 
 /// `options.gpu_index` must be one that `find_gpus` lists.
 std::unique_ptr<Backend> make_cuda_backend(const BackendOptions& options);

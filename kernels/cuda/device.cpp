@@ -83,6 +83,15 @@ GpuSearch search_gpus() {
   return search;
 }
 
+void follow_default_stream(cudaStream_t stream) {
+  constexpr const char* what = "waiting for the default stream";
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), what);
+  const std::shared_ptr<void> owner{event, cudaEventDestroy};
+  check(cudaEventRecord(event, nullptr), what);
+  check(cudaStreamWaitEvent(stream, event), what);
+}
+
 }  // namespace
 
 void refuse_forked_child() {
@@ -98,6 +107,7 @@ void refuse_forked_child() {
 
 Device::Device(const BackendOptions& options)
     : index_(options.gpu_index),
+      host_threads_(options.threads),
       budget_("GPU memory", options.memory_limit, free_bytes(index_)),
       capability_(capability_of(index_)),
       multiprocessors_(attribute(cudaDevAttrMultiProcessorCount, index_)),
@@ -105,6 +115,7 @@ Device::Device(const BackendOptions& options)
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
   stream_.reset(stream, cudaStreamDestroy);
+  follow_default_stream(stream);
 }
 
 void Device::select() const {
@@ -125,22 +136,23 @@ void Device::fill(void* target, std::uint8_t byte, std::int64_t bytes) const {
   if (bytes > 0) check(cudaMemsetAsync(target, byte, bytes, stream()), "filling memory");
 }
 
-void Device::upload(void* target, const void* source, std::int64_t bytes) const {
-  if (bytes == 0) return;
-  check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyHostToDevice, stream()),
-        "copying to the GPU");
-  // If the caller's array is pinned, the copy has not read it yet.
-  check(cudaStreamSynchronize(stream()), "copying to the GPU");
-}
-
-void Device::download(void* target, const void* source, std::int64_t bytes) const {
-  if (bytes == 0) return;
-  check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToHost, stream()),
-        "copying from the GPU");
-  check(cudaStreamSynchronize(stream()), "running kernels");
-}
-
 }  // namespace cuda
+
+bool is_usable_gpu(int index) {
+  try {
+    cuda::refuse_forked_child();
+    return cuda::why_unusable({.compute_capability = cuda::capability_of(index)}).empty();
+  } catch (const ResourceError&) {
+    return false;
+  }
+}
+
+bool is_on_gpu(const void* memory, int index) {
+  cudaPointerAttributes attributes{};
+  cuda::check(cudaPointerGetAttributes(&attributes, memory), "looking up a pointer");
+  return attributes.type == cudaMemoryTypeManaged ||
+         (attributes.type == cudaMemoryTypeDevice && attributes.device == index);
+}
 
 GpuSearch find_gpus() {
   try {

@@ -21,12 +21,15 @@ void refuse_forked_child();
 /// One card: a stream, the memory that we hold on it, and the limits that kernels are planned by.
 class Device {
  public:
+  /// Its work follows what the card's legacy default stream holds by now.
   explicit Device(const BackendOptions& options);
 
   /// Makes it the calling thread's card.
   void select() const;
 
   int index() const { return index_; }
+  /// For copies; 0 takes every core.
+  int host_threads() const { return host_threads_; }
   cudaStream_t stream() const { return stream_.get(); }
   /// 10 x major + minor.
   int capability() const { return capability_; }
@@ -54,11 +57,10 @@ class Device {
   bool has_room(std::int64_t bytes) const { return budget_.has_room(bytes); }
   std::shared_ptr<void> allocate(std::int64_t bytes);
   void fill(void* target, std::uint8_t byte, std::int64_t bytes) const;
-  void upload(void* target, const void* source, std::int64_t bytes) const;
-  void download(void* target, const void* source, std::int64_t bytes) const;
 
  private:
   int index_;
+  int host_threads_;
   MemoryBudget budget_;
   int capability_;
   int multiprocessors_;
@@ -77,13 +79,6 @@ class DeviceArray {
       memory_ = device.allocate(count * std::int64_t{sizeof(T)});
       count_ = count;
     }
-    return data();
-  }
-
-  /// The result is null if `values` is.
-  const T* upload(Device& device, const T* values, std::int64_t count) {
-    if (values == nullptr) return nullptr;
-    device.upload(reserve(device, count), values, count * std::int64_t{sizeof(T)});
     return data();
   }
 

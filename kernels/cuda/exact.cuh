@@ -16,15 +16,18 @@ template <int Lanes>
 __device__ __forceinline__ double exact_distance(PlainRow row, const double* center, int d) {
   if constexpr (Lanes == 1) {
     // The hint lets the compiler drop the loop over further groups of eight.
-    return squared_distance(row, center, smaller(d, narrow_features));
+    return row.visit(
+        [&](auto values) { return squared_distance(values, center, smaller(d, narrow_features)); });
   } else {
     static_assert(Lanes == distance_lanes);
     double partial = 0;
+    row.visit([&](auto values) {
 #pragma unroll 4
-    for (int f = lane_in_warp() % Lanes; f < d; f += Lanes) {
-      const double difference = row[f] - center[f];
-      partial += difference * difference;
-    }
+      for (int f = lane_in_warp() % Lanes; f < d; f += Lanes) {
+        const double difference = values[f] - center[f];
+        partial += difference * difference;
+      }
+    });
     return sum_lanes<Lanes>(partial);
   }
 }

@@ -15,8 +15,7 @@ double median(std::vector<double>& values) {
 }  // namespace
 
 HostFrame choose_frame(const Rows& rows) {
-  // A median of 63 lengthens the centred rows by about one per cent.
-  const std::int64_t count = std::min<std::int64_t>(rows.n, 63);
+  const std::int64_t count = std::min(rows.n, frame_sample_rows);
   HostFrame frame{.origin = std::vector<double>(rows.d)};
   if (count == 0) return frame;
 

@@ -6,6 +6,9 @@
 
 namespace covey::cuda {
 
+/// A median of this many lengthens the centred rows by about one per cent.
+inline constexpr std::int64_t frame_sample_rows = 63;
+
 struct HostFrame {
   std::vector<double> origin;
   double scale = 1;

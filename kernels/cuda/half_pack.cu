@@ -20,9 +20,10 @@ template <int Lanes>
 class HalfRounder {
  public:
   /// Calls store(quad, halves) for each four features. The whole warp calls it.
-  template <class T, class Store>
-  __device__ __forceinline__ void round(const T* values, int d, const Frame& frame, int steps,
+  template <class Stored, class Store>
+  __device__ __forceinline__ void round(Values<Stored> values, int d, const Frame& frame, int steps,
                                         Store store) {
+    using T = typename Values<Stored>::Number;
     const T* origin = frame.origin_as<T>();
     const auto scale = static_cast<T>(frame.scale);
     for (int quad = lane_in_warp() % Lanes; quad < steps * HalfRows::quads_per_step;
@@ -70,11 +71,7 @@ __global__ void pack_half_rows_kernel(PlainRows rows, Frame frame, HalfRows out)
       if (active) out.row(row)[quad] = halves;
     };
     HalfRounder<lanes> rounder;
-    if (rows.is_float) {
-      rounder.round(static_cast<const float*>(rows[row].values), rows.d, frame, out.steps, store);
-    } else {
-      rounder.round(static_cast<const double*>(rows[row].values), rows.d, frame, out.steps, store);
-    }
+    rows[row].visit([&](auto values) { rounder.round(values, rows.d, frame, out.steps, store); });
     if (active && lane_in_warp() % lanes == 0) out.norms[row] = rounder.norms();
   });
 }
@@ -95,8 +92,9 @@ __global__ void pack_half_centers_kernel(Centers centers, Frame frame, int steps
     // Matrices 0 and 1 of a step hold the piece's first eight centres, 2 and 3 the others.
     unsigned* place = piece + i % piece_centers / 8 * 64 + i % 8 * 4;
     HalfRounder<warp_size> rounder;
-    rounder.round(centers.at(set, exists ? center : 0), exists ? static_cast<int>(shape.d) : 0,
-                  frame, steps, [&](int quad, uint2 halves) {
+    rounder.round(Values<double>{centers.at(set, exists ? center : 0)},
+                  exists ? static_cast<int>(shape.d) : 0, frame, steps,
+                  [&](int quad, uint2 halves) {
                     constexpr unsigned signs = 0x80008000U;
                     place[quad / 4 * 128 + quad % 4] = halves.x ^ signs;
                     place[quad / 4 * 128 + quad % 4 + 32] = halves.y ^ signs;

@@ -122,7 +122,7 @@ class RowTile {
       : plan_(plan),
         values_(shared_at<float>(plan.tiles_offset) + warp_in_block() * tile_rows * plan.stride),
         row_count_(plan.row_count<Kind>()) {
-    if (plan.rows.is_float) {
+    if (plan.rows.storage != DType::float64) {
       share_origin<float>();
     } else {
       share_origin<double>();
@@ -223,43 +223,45 @@ class RowTile {
 
   __device__ __forceinline__ void stage(int first, int width) const {
     __syncwarp();
-    if (plan_.rows.is_float) {
-      stage_as<float>(first, width);
-    } else {
-      stage_as<double>(first, width);
-    }
+    const bool is_one_run = !is_windowed() && !plan_.is_listed<Kind>();
+    plan_.rows[is_one_run ? first_row_ : 0].visit([&](auto values) {
+      if (is_one_run) {
+        stage_whole(values);
+      } else {
+        stage_window(values, first, width);
+      }
+    });
     __syncwarp();
   }
 
-  template <class T>
-  __device__ __forceinline__ void stage_as(int first, int width) const {
-    if (is_windowed() || plan_.is_listed<Kind>()) {
-      stage_window<T>(first, width);
-    } else {
-      stage_whole(static_cast<const T*>(plan_.rows[first_row_].values));
-    }
-  }
-
-  /// The tile is one aligned run of memory, which is read 16 bytes a lane, several loads at once.
-  template <class T>
-  __device__ __forceinline__ void stage_whole(const T* source) const {
-    constexpr int per_vector = 16 / sizeof(T);
+  /// The tile is one aligned run of memory, which is read in vectors, several loads at once.
+  template <class Stored>
+  __device__ __forceinline__ void stage_whole(Values<Stored> source) const {
+    using T = typename Values<Stored>::Number;
+    constexpr int per_vector = row_alignment / sizeof(T);
     constexpr int per_load = per_vector * warp_size;
     constexpr int loads = 4;
-    struct alignas(16) Vector {
-      T values[per_vector];
+    struct alignas(per_vector * sizeof(Stored)) Vector {
+      Stored values[per_vector];
     };
     const int d = plan_.rows.d;
     const int present = rows_left() * d;
+    const int in_vectors = present / per_vector * per_vector;
     const T* origin = shared_at<T>(plan_.origin_offset);
     const auto scale = static_cast<T>(plan_.frame.scale);
+    const auto store = [&](int place, T value) {
+      const int row = place * plan_.reciprocal >> 16;
+      const int feature = place - row * d;
+      values_[row * plan_.stride + feature] = into_frame(value, origin[feature], scale);
+    };
     for (int first = lane_in_warp() * per_vector; first < tile_rows * d;
          first += loads * per_load) {
       Vector vectors[loads] = {};
 #pragma unroll
       for (int load = 0; load < loads; ++load) {
         const int start = first + load * per_load;
-        if (start < present) vectors[load] = *reinterpret_cast<const Vector*>(source + start);
+        if (start < in_vectors)
+          vectors[load] = *reinterpret_cast<const Vector*>(source.data + start);
       }
 #pragma unroll
       for (int load = 0; load < loads; ++load) {
@@ -267,29 +269,31 @@ class RowTile {
         if (start >= tile_rows * d) break;
 #pragma unroll
         for (int i = 0; i < per_vector; ++i) {
-          const int row = (start + i) * plan_.reciprocal >> 16;
-          const int feature = start + i - row * d;
-          values_[row * plan_.stride + feature] =
-              into_frame(vectors[load].values[i], origin[feature], scale);
+          store(start + i, widen(vectors[load].values[i], source.storage));
         }
       }
     }
+    if (in_vectors == present) return;
+    // The array may be the caller's, so nothing past its end is read.
+    __syncwarp();
+    if (const int place = in_vectors + lane_in_warp(); place < present) store(place, source[place]);
   }
 
-  template <class T>
-  __device__ __forceinline__ void stage_window(int first, int width) const {
+  template <class Stored>
+  __device__ __forceinline__ void stage_window(Values<Stored> source, int first, int width) const {
+    using T = typename Values<Stored>::Number;
     if (lane_in_warp() >= width) return;
     const int feature = first + lane_in_warp();
     const T origin = plan_.frame.origin_as<T>()[feature];
     const auto scale = static_cast<T>(plan_.frame.scale);
-    const T* column = static_cast<const T*>(plan_.rows.data) + feature;
+    source.data += feature;
     const int last = rows_left() - 1;
     constexpr int loads = 8;
     for (int row = 0; row < tile_rows; row += loads) {
       T loaded[loads];
 #pragma unroll
       for (int i = 0; i < loads; ++i) {
-        loaded[i] = column[std::int64_t{row_at(smaller(row + i, last))} * plan_.rows.d];
+        loaded[i] = source[std::int64_t{row_at(smaller(row + i, last))} * plan_.rows.d];
       }
 #pragma unroll
       for (int i = 0; i < loads; ++i) {

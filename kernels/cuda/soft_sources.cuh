@@ -43,14 +43,6 @@ __device__ __forceinline__ T sum_transposed(T (&values)[Count]) {
   }
 }
 
-template <class T>
-__device__ __forceinline__ T value_as(const PlainRows& rows, std::int64_t index) {
-  if (sizeof(T) == sizeof(float) || rows.is_float) {
-    return static_cast<const float*>(rows.data)[index];
-  }
-  return static_cast<T>(static_cast<const double*>(rows.data)[index]);
-}
-
 /// Subtracts and squares, so that no offset costs any digits.
 template <class T>
 class DirectSource {
@@ -134,15 +126,16 @@ class DirectSource {
     const int width = smaller(job_.rows.d - window, soft_window);
     const int reciprocal = ((1 << 20) + width - 1) / width;
     const auto scale = static_cast<T>(job_.call.arithmetic.value_scale);
-    const std::int64_t start = first_ * job_.rows.d + window;
     __syncwarp();
+    job_.rows[first_].visit([&](auto values) {
 #pragma unroll 8
-    for (int i = lane_in_warp(); i < soft_tile_rows * width; i += warp_size) {
-      const int row = i * reciprocal >> 20;
-      const int feature = i - row * width;
-      const std::int64_t index = start + smaller(row, count_ - 1) * job_.rows.d + feature;
-      shared_memory<T>()[feature * line + row] = value_as<T>(job_.rows, index) * scale;
-    }
+      for (int i = lane_in_warp(); i < soft_tile_rows * width; i += warp_size) {
+        const int row = i * reciprocal >> 20;
+        const int feature = i - row * width;
+        const int index = smaller(row, count_ - 1) * job_.rows.d + window + feature;
+        shared_memory<T>()[feature * line + row] = static_cast<T>(values[index]) * scale;
+      }
+    });
     __syncwarp();
   }
 
@@ -245,12 +238,13 @@ class ProductSource {
     const auto scale = static_cast<T>(job_.call.arithmetic.value_scale);
     const double* values = job_.call.centers.at(0, center);
     T sum = 0;
+    job_.rows[row].visit([&](auto stored) {
 #pragma unroll 1
-    for (int f = lane_in_warp(); f < job_.rows.d; f += warp_size) {
-      const T step =
-          value_as<T>(job_.rows, row * job_.rows.d + f) * scale - static_cast<T>(values[f]) * scale;
-      sum = fma(step, step, sum);
-    }
+      for (int f = lane_in_warp(); f < job_.rows.d; f += warp_size) {
+        const T step = static_cast<T>(stored[f]) * scale - static_cast<T>(values[f]) * scale;
+        sum = fma(step, step, sum);
+      }
+    });
     return sum_lanes(sum);
   }
 

@@ -9,6 +9,14 @@ GpuSearch find_gpus() {
   return {.why_none = "this build has no CUDA kernels, since nvcc was not found when it was made"};
 }
 
+bool is_usable_gpu(int /*index*/) {
+  return false;
+}
+
+bool is_on_gpu(const void* /*memory*/, int /*index*/) {
+  return false;
+}
+
 std::unique_ptr<Backend> make_cuda_backend(const BackendOptions& /*options*/) {
   throw std::logic_error{"a CUDA back end was asked for in a build without one"};
 }

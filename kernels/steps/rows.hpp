@@ -23,6 +23,8 @@ struct Rows {
   DType dtype = DType::float64;
   /// What `data` holds where `dtype` is float32.
   DType narrow = DType::float32;
+  /// The GPU that holds the caller's `data`, or -1. The other arrays are the host's until bound.
+  int gpu = -1;
   std::int64_t n = 0;
   std::int64_t d = 0;
   std::int64_t row_stride = 0;
@@ -48,12 +50,35 @@ struct Rows {
 
   COVEY_HD double weight(std::int64_t row) const { return weights != nullptr ? weights[row] : 1.0; }
 
+  COVEY_HD bool is_scaled() const { return shift != nullptr || row_factor != nullptr; }
+  COVEY_HD bool is_row_major() const { return column_stride == 1 && row_stride == d; }
   /// Whether `data` is a row-major array of the very values that `at` returns.
-  COVEY_HD bool is_plain() const {
-    return storage() == dtype && shift == nullptr && row_factor == nullptr && column_stride == 1 &&
-           row_stride == d;
+  COVEY_HD bool is_plain() const { return storage() == dtype && !is_scaled() && is_row_major(); }
+  /// The narrowest type that is sure to hold those values.
+  COVEY_HD DType packed_type() const { return is_scaled() ? dtype : storage(); }
+
+  const void* address(std::int64_t row, std::int64_t feature) const {
+    return static_cast<const char*>(data) +
+           (row * row_stride + feature * column_stride) * size_of(storage());
+  }
+
+  Rows unscaled() const {
+    Rows rows = *this;
+    rows.shift = rows.factor = rows.row_factor = nullptr;
+    return rows;
   }
 };
+
+inline Rows rows_of(const MatrixView& view) {
+  return {.data = view.data,
+          .dtype = center_type(view.dtype),
+          .narrow = view.dtype,
+          .gpu = view.gpu,
+          .n = view.rows,
+          .d = view.cols,
+          .row_stride = view.row_stride,
+          .column_stride = view.col_stride};
+}
 
 /// One row, indexed like an array.
 struct RowOf {

@@ -7,6 +7,7 @@
 #include "kernels/steps/evolution_steps.hpp"
 #include "kernels/steps/frog_steps.hpp"
 #include "kernels/steps/lloyd_steps.hpp"
+#include "kernels/steps/matrix_steps.hpp"
 #include "kernels/steps/membership_steps.hpp"
 #include "kernels/steps/particle_steps.hpp"
 #include "kernels/steps/row_steps.hpp"
@@ -24,7 +25,8 @@ using Step =
                  steps::LabelWithPenalties, steps::NormaliseShares, steps::SpreadOfShares,
                  steps::AddSpreads, steps::OpenRound, steps::AdoptTrials, steps::CloseRound,
                  steps::CloseGeneration, steps::ScatterSteps, steps::MoveParticle, steps::MakeTrial,
-                 steps::RankFrogs, steps::PickFrogs, steps::Leap>;
+                 steps::RankFrogs, steps::PickFrogs, steps::Leap, steps::PackRows,
+                 steps::InverseLengths, steps::FindBeyond, steps::SumColumns, steps::CountKeyBytes>;
 
 static_assert(std::is_trivially_copyable_v<Step>);
 

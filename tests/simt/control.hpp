@@ -62,6 +62,8 @@ struct Counters {
   /// Device memory only.
   std::int64_t live_bytes = 0;
   std::int64_t peak_bytes = 0;
+  std::int64_t bytes_to_device = 0;
+  std::int64_t bytes_to_host = 0;
   /// One for each warp, once the kernel has run.
   std::int64_t mma_instructions = 0;
 };

@@ -20,7 +20,7 @@ target_link_libraries(covey_cuda_traced PUBLIC covey_core)
 covey_add_test(covey_tests LIBRARIES covey_suites covey_support covey_cuda_emulated)
 
 # These need no harness, so covey_gpu_tests runs them too.
-add_library(covey_cuda_suites OBJECT screens_test.cpp trials.cpp)
+add_library(covey_cuda_suites OBJECT gpu_rows.cpp gpu_rows_test.cpp screens_test.cpp trials.cpp)
 target_link_libraries(covey_cuda_suites PUBLIC covey_support)
 target_compile_options(covey_cuda_suites PRIVATE -O0)
 

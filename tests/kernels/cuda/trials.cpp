@@ -34,19 +34,24 @@ std::vector<Case> tensor_cases() {
   return all;
 }
 
-void expect_same_as_reference(const Case& c, cuda::Screen screen) {
-  const Matrix rows = c.sample.rows();
-  const std::vector<double> start = random_rows(rows, c.shape.centers(), 0);
-  const std::vector<double> goal = random_rows(rows, c.shape.centers(), 1);
-  cuda::Trial trial{.shape = c.shape};
+std::string difference_as_centers_move(const MatrixView& rows, std::span<const double> weights,
+                                       const Shape& shape, cuda::Screen screen) {
+  const std::vector<double> start = random_rows(rows, shape.centers(), 0);
+  const std::vector<double> goal = random_rows(rows, shape.centers(), 1);
+  cuda::Trial trial{.shape = shape};
   for (const double share : {0.0, 0.01, 0.5}) {
     std::vector<double>& centers = trial.centers.emplace_back();
     for (std::size_t i = 0; i < start.size(); ++i) {
       centers.push_back(std::lerp(start[i], goal[i], share));
     }
   }
+  return difference(rows, weights, trial, screen);
+}
+
+void expect_same_as_reference(const Case& c, cuda::Screen screen) {
   const std::vector<double> weights = c.weighted ? c.sample.weights() : std::vector<double>{};
-  EXPECT_EQ(difference(rows, weights, trial, screen), "") << c.sample.describe();
+  EXPECT_EQ(difference_as_centers_move(c.sample.rows(), weights, c.shape, screen), "")
+      << c.sample.describe();
 }
 
 void expect_exact_beside_boundaries(std::int64_t d, double offset, cuda::Screen screen) {

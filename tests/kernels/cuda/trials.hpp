@@ -13,7 +13,9 @@ namespace covey::testing {
 /// tiles.
 std::vector<Case> tensor_cases();
 
-/// The centres start on rows, creep and then jump.
+/// The centres start on rows, creep and then jump. Returns the first difference, or nothing.
+std::string difference_as_centers_move(const MatrixView& rows, std::span<const double> weights,
+                                       const Shape& shape, cuda::Screen screen);
 void expect_same_as_reference(const Case& c, cuda::Screen screen);
 
 /// Rows at every distance from the boundary between two centres, down to the last bit. All their

@@ -46,6 +46,10 @@ cudaError_t cudaMemcpy2DAsync(void* target, std::size_t target_pitch, const void
   if (kind != cudaMemcpyDefault && kind != kind_of(from, to)) {
     simt::fail("the direction of a copy does not match its pointers");
   }
+  simt::Counters& counters = simt::state().counters;
+  const auto bytes = static_cast<std::int64_t>(width * height);
+  if (kind_of(from, to) == cudaMemcpyHostToDevice) counters.bytes_to_device += bytes;
+  if (kind_of(from, to) == cudaMemcpyDeviceToHost) counters.bytes_to_host += bytes;
   // A graph keeps the address, and reads it at each replay.
   if (from != Place::pageable || simt::is_capturing(stream)) {
     return simt::enqueue(

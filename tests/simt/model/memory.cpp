@@ -199,6 +199,19 @@ cudaError_t cudaMemGetInfo(std::size_t* free, std::size_t* total) {
   return cudaSuccess;
 }
 
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  const auto lock = simt::lock_runtime();
+  const simt::Allocation* allocation = simt::allocation_near(pointer);
+  if (allocation == nullptr || !allocation->bytes.holds(pointer, 1)) {
+    *attributes = {cudaMemoryTypeUnregistered, -2};
+  } else if (allocation->device == simt::Allocation::pinned) {
+    *attributes = {cudaMemoryTypeHost, 0};
+  } else {
+    *attributes = {cudaMemoryTypeDevice, allocation->device};
+  }
+  return cudaSuccess;
+}
+
 cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
   return simt::allocate(pointer, bytes, simt::current_device());
 }

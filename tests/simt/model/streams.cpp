@@ -154,7 +154,7 @@ cudaError_t ask_of_event(cudaEvent_t event) {
 }
 
 cudaError_t wait_for(const Mark& mark) {
-  ++state().counters.host_waits;
+  if (mark.stream != nullptr) ++state().counters.host_waits;
   reach(mark);
   return cudaSuccess;
 }
