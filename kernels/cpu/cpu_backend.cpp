@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "kernels/cpu/simd.hpp"
+#include "kernels/cpu/labeller.hpp"
 #include "kernels/host_backend.hpp"
 #include "kernels/steps/mass.hpp"
 
@@ -15,7 +15,6 @@ namespace covey {
 namespace cpu {
 namespace {
 
-/// Cuts each primitive into tasks, ranges of rows that stay in cache while every set reads them.
 class CpuBackend final : public HostBackend {
  public:
   CpuBackend(const BackendOptions& options, const Kernels& kernels)
@@ -31,20 +30,7 @@ class CpuBackend final : public HostBackend {
 
   Rows bind(const Rows& host_rows) override {
     HostBackend::bind(host_rows);
-    const std::int64_t d = rows().d;
-    longest_task_ = round_up(std::min({rows().n, 4096L, ceil_div(1 << 20, d)}), max_tile_rows);
-    for (int worker = 0; worker < threads_.count(); ++worker) {
-      scratch_.push_back({
-          .loaded = zeros<double>(std::min(max_tile_rows, rows().n) * d + max_lanes),
-          .widened = {*this, distance_lanes * d},
-          .rounded = {*this, max_tile_rows * d + max_lanes},
-          .open_tile = zeros<FeaturePair>(max_tile_rows * pairs()),
-          .labels = {*this, longest_task_},
-          .limits = {*this, longest_task_},
-          .listed = {*this, longest_task_ + max_lanes},
-          .distances = {*this, longest_task_},
-      });
-    }
+    workers_.emplace(*this, rows(), threads_);
     return rows();
   }
 
@@ -54,54 +40,25 @@ class CpuBackend final : public HostBackend {
       return Magnitudes{std::max(a.largest, b.largest), std::min(a.smallest, b.smallest)};
     };
     std::vector<Magnitudes> found(threads_.count(), none);
-    for_tasks(1, [&](const Task& task) {
+    workers_->for_tasks(1, [&](const Task& task) {
       found[task.worker] = both(found[task.worker], kernels_.survey(task));
     });
     return std::reduce(found.begin(), found.end(), none, both);
   }
 
   void reserve(const Workload& workload) override {
-    const Shape& shape = workload.shape;
     soft_.reset();
     if (workload.soft_shape.sets > 0) {
       soft_.emplace(*this, workload.soft_shape, rows().n, threads_.count());
     }
-    if (!frame_) frame_ = choose_frame(rows());
-    packer_.reset();
-    deltas_.reset();
-    packer_.emplace(*this, Shape{shape.sets, std::max(shape.k, workload.candidates), shape.d});
-    if (workload.sums.d > 0) {
-      deltas_.emplace(*this, workload.sums, shape.centers(), threads_.count());
-    }
-    if (!screen_rows_) screen_rows_.emplace(*this, rows(), longest_task_, threads_.count());
-    if (workload.many_passes) screen_rows_->keep_if_room(*this, budget());
+    if (!labeller_) labeller_.emplace(*this, *workers_, kernels_);
+    labeller_->reserve(*this, budget(), workload);
   }
 
-  void assign(const Assign& call) override {
-    const Shape& shape = call.centers.shape;
-    const bool keeps_sums = call.sums.words != nullptr;
-    std::vector<AssignTally> tallies(keeps_sums ? threads_.count() * shape.sets : 0);
-    for_screened_sets(call.centers, [&](const Task& task, const Screen& screen) {
-      if (keeps_sums && call.tallies[screen.set].idle != 0) return;
-      kernels_.label_rows(task, screen, call.centers);
-      if (keeps_sums) {
-        kernels_.move_rows(task, call, screen.set, *deltas_,
-                           tallies[task.worker * shape.sets + screen.set]);
-      } else {
-        std::copy_n(task.scratch.labels.data(), task.end - task.begin,
-                    call.labels + screen.set * rows().n + task.begin);
-      }
-    });
-    if (!keeps_sums) return;
-    deltas_->flush_into(call.sums, shape.centers(), threads_);
-    for (std::size_t i = 0; i < tallies.size(); ++i) {
-      call.tallies[i % shape.sets].moved += tallies[i].moved;
-      call.tallies[i % shape.sets].gain.add(tallies[i].gain);
-    }
-  }
+  void assign(const Assign& call) override { labeller_->assign(call); }
 
   void soft_assign(const SoftAssign& call) override {
-    soft_->run(call, rows(), kernels_.soft_assign, threads_, scratch_);
+    soft_->run(call, rows(), kernels_.soft_assign, threads_, workers_->scratch());
   }
 
   void measure(const Measure& call) override {
@@ -112,7 +69,7 @@ class CpuBackend final : public HostBackend {
     std::vector<std::int64_t> sizes(shared ? 0 : threads_.count() * padded(k));
     for (std::int64_t set = 0; set < call.centers.shape.sets; ++set) {
       const std::int32_t* labels = call.labels + set * rows().n;
-      for_tasks(8, [&](const Task& task) {
+      workers_->for_tasks(8, [&](const Task& task) {
         double* distances = call.distances != nullptr ? call.distances + set * rows().n + task.begin
                                                       : task.scratch.distances.data();
         kernels_.measure(task, call.centers.at(set, 0), labels, distances);
@@ -138,22 +95,22 @@ class CpuBackend final : public HostBackend {
     const std::int64_t k = call.centers.shape.k;
     const std::int64_t grain = round_up(ceil_div(1 << 18, k * rows().d), distance_lanes);
     threads_.for_ranges(call.count, grain, [&](std::int64_t begin, std::int64_t end, int worker) {
-      kernels_.pairwise({rows(), call.first + begin, call.first + end, worker, scratch_[worker]},
-                        call.centers, call.out + begin * k);
+      kernels_.pairwise(workers_->task(call.first + begin, call.first + end, worker), call.centers,
+                        call.out + begin * k);
     });
   }
 
   void draw(const Draw& call) override {
-    const std::int64_t length = task_rows(0);
+    const std::int64_t length = workers_->task_rows(0);
     std::vector<double> peaks(ceil_div(rows().n, length));
     std::vector<std::int64_t> masses(peaks.size());
     for (std::int64_t set = 0; set < call.sets; ++set) {
       const double* nearest = call.nearest != nullptr ? call.nearest + set * rows().n : nullptr;
-      for_tasks(0, [&](const Task& task) {
+      workers_->for_tasks(0, [&](const Task& task) {
         peaks[task.begin / length] = kernels_.peak_cost(task, nearest);
       });
       const double peak = call.peaks[set] = std::ranges::max(peaks);
-      for_tasks(0, [&](const Task& task) {
+      workers_->for_tasks(0, [&](const Task& task) {
         masses[task.begin / length] = kernels_.total_mass(task, nearest, peak);
       });
       std::inclusive_scan(masses.begin(), masses.end(), masses.begin());
@@ -168,20 +125,10 @@ class CpuBackend final : public HostBackend {
     }
   }
 
-  void try_candidates(const TryCandidates& call) override {
-    const Shape& shape = call.candidates.shape;
-    std::fill_n(call.gains, shape.centers(), 0);
-    for_screened_sets(call.candidates, [&](const Task& task, const Screen& screen) {
-      std::int64_t gains[max_candidates] = {};
-      kernels_.try_candidates(task, screen, call, gains);
-      for (std::int64_t trial = 0; trial < shape.k; ++trial) {
-        atomic_add(&call.gains[screen.set * shape.k + trial], gains[trial]);
-      }
-    });
-  }
+  void try_candidates(const TryCandidates& call) override { labeller_->try_candidates(call); }
 
   void adopt_candidate(const AdoptCandidate& call) override {
-    for_tasks(call.candidates.shape.sets, [&](const Task& task) {
+    workers_->for_tasks(call.candidates.shape.sets, [&](const Task& task) {
       for (std::int64_t set = 0; set < call.candidates.shape.sets; ++set) {
         kernels_.adopt_candidate(task, call, set);
       }
@@ -207,49 +154,11 @@ class CpuBackend final : public HostBackend {
   /// Far enough apart that two workers' counts share no cache line.
   static std::int64_t padded(std::int64_t k) { return k + 16; }
 
-  std::int64_t pairs() const { return ceil_div(rows().d, 2); }
-
-  template <class T>
-  Buffer<T> zeros(std::int64_t size) {
-    Buffer<T> buffer{*this, size};
-    std::fill_n(buffer.data(), size, 0);
-    return buffer;
-  }
-
-  /// Short enough to share out evenly, but not so short that handing one out costs more than it
-  /// does. `centers` is about how many centres each row meets.
-  std::int64_t task_rows(std::int64_t centers) const {
-    const std::int64_t even = ceil_div(rows().n, 8L * threads_.count());
-    const std::int64_t worthwhile = (1 << 19) / ((centers + 8) * (centers > 0 ? rows().d + 8 : 1));
-    return std::min(round_up(std::max(even, worthwhile), max_tile_rows), longest_task_);
-  }
-
-  template <class Body>
-  void for_tasks(std::int64_t centers, Body body) {
-    threads_.for_ranges(rows().n, task_rows(centers),
-                        [&](std::int64_t begin, std::int64_t end, int worker) {
-                          body(Task{rows(), begin, end, worker, scratch_[worker]});
-                        });
-  }
-
-  template <class Body>
-  void for_screened_sets(const Centers& centers, Body body) {
-    const std::vector<PackedSet>& sets = packer_->pack(*frame_, centers, threads_);
-    for_tasks(centers.shape.centers(), [&](const Task& task) {
-      const PackedRows packed = screen_rows_->place_for(task.begin, task.worker);
-      if (!screen_rows_->is_packed()) kernels_.pack_rows(task, *frame_, packed);
-      for (std::int64_t set = 0; set < centers.shape.sets; ++set) {
-        body(task, Screen{*frame_, packed, sets[set], set});
-      }
-    });
-    screen_rows_->end_pass();
-  }
-
   /// The first row from `row` on whose running total of mass exceeds `left`.
   std::int64_t row_at_mass(std::int64_t row, std::int64_t left, const double* nearest,
                            double peak) const {
     for (constexpr std::int64_t stride = 64;; row += stride) {
-      const Task span{rows(), row, std::min(row + stride, rows().n), 0, scratch_[0]};
+      const Task span = workers_->task(row, std::min(row + stride, rows().n), 0);
       const std::int64_t mass = kernels_.total_mass(span, nearest, peak);
       if (left < mass) break;
       left -= mass;
@@ -263,12 +172,8 @@ class CpuBackend final : public HostBackend {
 
   const Kernels& kernels_;
   Threads threads_;
-  std::int64_t longest_task_ = 0;
-  std::vector<Scratch> scratch_;
-  std::optional<Frame> frame_;
-  std::optional<ScreenRows> screen_rows_;
-  std::optional<CenterPacker> packer_;
-  std::optional<SumDeltas> deltas_;
+  std::optional<Workers> workers_;
+  std::optional<Labeller> labeller_;
   std::optional<SoftAssigner> soft_;
 };
 

@@ -126,6 +126,12 @@ class RowReader {
   T* scratch_;
 };
 
+/// Calls the kernel that is written for the rows' type.
+template <auto ForFloat, auto ForDouble, class... Args>
+auto by_type(const Task& task, Args... args) {
+  return task.rows.dtype == DType::float32 ? ForFloat(task, args...) : ForDouble(task, args...);
+}
+
 /// How many rows ahead of their use listed rows are fetched.
 constexpr std::int64_t prefetch_distance = 8;
 

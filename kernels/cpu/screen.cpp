@@ -103,17 +103,16 @@ ScreenRows::ScreenRows(Backend& backend, const Rows& rows, std::int64_t task_row
       tiles_(backend, std::min(rows_, workers * task_rows) * pairs_),
       norms_(backend, std::min(rows_, workers * task_rows)) {}
 
-void ScreenRows::keep_if_room(Backend& backend, const MemoryBudget& budget) {
-  constexpr std::int64_t later_bytes_a_row = 24;
-  if (keeps_all_ || !budget.has_room(rows_ * (4 * pairs_ + 4 + later_bytes_a_row))) return;
+void ScreenRows::keep_if_room(Backend& backend, const MemoryBudget& budget, std::int64_t later) {
+  if (keeps_all_ || !budget.has_room(rows_ * (4 * pairs_ + 4) + later)) return;
   tiles_ = {backend, rows_ * pairs_};
   norms_ = {backend, rows_};
   keeps_all_ = true;
 }
 
-PackedRows ScreenRows::place_for(std::int64_t first_row, int worker) const {
-  const std::int64_t first = keeps_all_ ? first_row : worker * task_rows_;
-  return {.tiles = tiles_.data() + first * pairs_, .norms = norms_.data() + first};
+PackedRows ScreenRows::place_for(const Task& task, std::int64_t row_words) const {
+  const std::int64_t first = keeps_all_ ? task.begin : task.worker * task_rows_;
+  return {.tiles = tiles_.data() + first * row_words, .norms = norms_.data() + first};
 }
 
 CenterPacker::CenterPacker(Backend& backend, const Shape& largest) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "kernels/buffer.hpp"
@@ -36,27 +37,43 @@ struct PackedRows {
   float* norms = nullptr;
 };
 
-/// Holds packed rows: all of them, from the first pass on, or else one task's for each worker.
+enum class RowLayout : std::uint8_t { none, tiles, bytes };
+
+/// Holds the rows as one of the screens reads them: all of them, from one pass to the next, or else
+/// one task's for each worker.
 class ScreenRows {
  public:
   ScreenRows(Backend& backend, const Rows& rows, std::int64_t task_rows, int workers);
 
-  /// Keeps all rows from the next pass on, if that leaves room for what a fit allocates later.
-  void keep_if_room(Backend& backend, const MemoryBudget& budget);
+  /// Keeps all rows from the next pass on, if that leaves room for `later` more bytes.
+  void keep_if_room(Backend& backend, const MemoryBudget& budget, std::int64_t later);
 
-  PackedRows place_for(std::int64_t first_row, int worker) const;
-  bool is_packed() const { return packed_; }
-  void end_pass() { packed_ = keeps_all_; }
+  /// Returns whether the rows are in this layout. If not, the pass must put them in it.
+  bool begin_pass(RowLayout layout) {
+    return std::exchange(held_, keeps_all_ ? layout : RowLayout::none) == layout;
+  }
+  /// `row_words` is at most what a row takes in tiles.
+  PackedRows place_for(const Task& task, std::int64_t row_words) const;
 
  private:
   std::int64_t rows_;
   std::int64_t pairs_;
   std::int64_t task_rows_;
   bool keeps_all_ = false;
-  bool packed_ = false;
+  RowLayout held_ = RowLayout::none;
   Buffer<FeaturePair> tiles_;
   Buffer<float> norms_;
 };
+
+/// The length of a line of a task's gathered rows. A power of two would crowd a few cache sets.
+constexpr std::int64_t gathered_line(std::int64_t task_rows) {
+  return round_up(task_rows, max_tile_rows) + max_lanes;
+}
+
+/// A line for each pair of features, and for the rows' norms, offsets, labels and slacks.
+constexpr std::int64_t gathered_words(std::int64_t d, std::int64_t task_rows) {
+  return (ceil_div(d, 2) + 4) * gathered_line(task_rows);
+}
 
 /// One set of centres as the screen sees it: q = round(magnify * scaled centre). The score of a
 /// rounded row p is |q|^2 / (2 magnify) - p.q.

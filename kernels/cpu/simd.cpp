@@ -26,7 +26,9 @@
 #include "kernels/cpu/rows-inl.h"
 #include "kernels/cpu/distance-inl.h"
 #include "kernels/cpu/tiles-inl.h"
+#include "kernels/cpu/scoring-inl.h"
 #include "kernels/cpu/label-inl.h"
+#include "kernels/cpu/digits-inl.h"
 #include "kernels/cpu/move-inl.h"
 #include "kernels/cpu/seeding-inl.h"
 // clang-format on
@@ -34,12 +36,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace covey::cpu::HWY_NAMESPACE {
 namespace {
-
-/// Calls the kernel that is written for the rows' type.
-template <auto ForFloat, auto ForDouble, class... Args>
-auto by_type(const Task& task, Args... args) {
-  return task.rows.dtype == DType::float32 ? ForFloat(task, args...) : ForDouble(task, args...);
-}
 
 Kernels kernels() {
   return {
@@ -72,6 +68,7 @@ const std::vector<Kernels>& available_kernels() {
       found.push_back(HWY_DISPATCH_TABLE(kernels)[dispatch_index(target)]());
       found.back().soft_assign = soft_kernel(target);
       found.back().run_step = step_kernel(target);
+      found.back().bytes = byte_kernels(target);
     }
     return found;
   }();

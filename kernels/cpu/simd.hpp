@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/cpu/byte_screen.hpp"
 #include "kernels/cpu/screen.hpp"
 #include "kernels/cpu/soft_assigner.hpp"
 #include "kernels/cpu/sum_deltas.hpp"
@@ -21,6 +22,15 @@ struct Screen {
   std::int64_t set;
 };
 
+struct LabelJob {
+  const Centers& centers;
+  SetBounds bounds;
+  /// Scratch of `gathered_words`, if there are bounds.
+  FeaturePair* gathered;
+  /// Out, for the task's rows.
+  std::int32_t* labels;
+};
+
 using StepKernel = void (*)(const Step&, std::int64_t begin, std::int64_t end);
 
 struct Kernels {
@@ -28,10 +38,11 @@ struct Kernels {
 
   Magnitudes (*survey)(const Task&);
   void (*pack_rows)(const Task&, const Frame&, PackedRows out);
-  /// Writes the task's labels to `scratch.labels`.
-  void (*label_rows)(const Task&, const Screen&, const Centers&);
-  /// Moves the rows whose label in `scratch.labels` is new.
-  void (*move_rows)(const Task&, const Assign&, std::int64_t set, const SumDeltas&, AssignTally&);
+  /// Returns the number of rows that the bounds did not spare.
+  std::int64_t (*label_rows)(const Task&, const Screen&, const LabelJob&);
+  /// Moves the rows whose label in `fresh` is new.
+  void (*move_rows)(const Task&, const Assign&, std::int64_t set, const std::int32_t* fresh,
+                    const SumDeltas&, AssignTally&);
   /// Writes each row's distance to its centre to out[row - begin].
   void (*measure)(const Task&, const double* centers, const std::int32_t* labels, double* out);
   /// out[(row - begin) * k + c]
@@ -42,11 +53,13 @@ struct Kernels {
   /// Adds to gains[candidate].
   void (*try_candidates)(const Task&, const Screen&, const TryCandidates&, std::int64_t* gains);
   void (*adopt_candidate)(const Task&, const AdoptCandidate&, std::int64_t set);
+  ByteKernels bytes;
   SoftKernel soft_assign = nullptr;
   StepKernel run_step = nullptr;
 };
 
 /// These are compiled in files of their own. `target` is one of Highway's.
+ByteKernels byte_kernels(std::int64_t target);
 SoftKernel soft_kernel(std::int64_t target);
 StepKernel step_kernel(std::int64_t target);
 

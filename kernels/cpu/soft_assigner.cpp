@@ -8,7 +8,8 @@ namespace {
 /// Long enough that summing across lanes is rare, and short enough for the second-level cache.
 std::int64_t rows_a_block(const Shape& shape, std::int64_t n) {
   const std::int64_t tiles = 2048 / soft_block_lines(shape.k, shape.d);
-  return max_tile_rows * std::min(std::clamp<std::int64_t>(tiles, 1, 4), ceil_div(n, max_tile_rows));
+  return max_tile_rows *
+         std::min(std::clamp<std::int64_t>(tiles, 1, 4), ceil_div(n, max_tile_rows));
 }
 
 template <class T>
@@ -29,7 +30,9 @@ SoftAssigner::SoftAssigner(Backend& backend, const Shape& largest, std::int64_t 
 void SoftAssigner::run(const SoftAssign& call, const Rows& rows, SoftKernel kernel,
                        const Threads& threads, std::span<const Scratch> scratch) const {
   const Shape& shape = call.centers.shape;
-  const auto is_idle = [&](std::int64_t set) { return call.idle != nullptr && call.idle[set] != 0; };
+  const auto is_idle = [&](std::int64_t set) {
+    return call.idle != nullptr && call.idle[set] != 0;
+  };
   if (call.idle != nullptr && std::count(call.idle, call.idle + shape.sets, 0) == 0) return;
   if (call.arithmetic.dtype == DType::float32) {
     scale_centers<float>(call, centers_.data());
@@ -37,7 +40,8 @@ void SoftAssigner::run(const SoftAssign& call, const Rows& rows, SoftKernel kern
     scale_centers<double>(call, centers_.data());
   }
 
-  const std::int64_t set_words = call.sums.words != nullptr ? shape.k * call.sums.record_words() : 0;
+  const std::int64_t set_words =
+      call.sums.words != nullptr ? shape.k * call.sums.record_words() : 0;
   const std::int64_t worthwhile = (1 << 20) / (shape.centers() * (shape.d + 4));
   const std::int64_t range_rows = std::max({rows.n / 512, worthwhile, std::int64_t{512}});
   const std::vector<double> totals = threads.sum_ranges(

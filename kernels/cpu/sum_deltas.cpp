@@ -19,7 +19,7 @@ SumDeltas::SumDeltas(Backend& backend, const ClusterSums& layout, std::int64_t c
       shared_(workers > 1 && clusters * record_words_ > most_private_words),
       copies_(shared_ ? 1 : workers),
       words_(backend, copies_ * clusters * record_words_) {
-  std::fill_n(words_.data(), words_.size(), 0);
+  backend.fill(words_.data(), 0, words_.bytes());
 }
 
 void SumDeltas::flush_into(const ClusterSums& sums, std::int64_t clusters,

@@ -15,37 +15,45 @@ class SumDeltas {
  public:
   SumDeltas(Backend& backend, const ClusterSums& layout, std::int64_t clusters, int workers);
 
+  /// Where one worker's records lie.
+  struct Records {
+    std::int64_t* words;
+    std::int64_t record_words;
+    std::int64_t values_word;
+    std::int64_t padded_d;
+    bool shared;
+  };
+
   /// One cluster's record, held for one worker.
   class Record {
    public:
-    Record(std::int64_t* words, bool shared) : words_(words), shared_(shared) {
-      while (shared_ && lock().exchange(1, std::memory_order_acquire) != 0) {
+    Record(const Records& records, std::int64_t cluster)
+        : records_(records), words_(records.words + cluster * records.record_words) {
+      while (records.shared && lock().exchange(1, std::memory_order_acquire) != 0) {
       }
       words_[touched_word] = 1;
     }
     Record(const Record&) = delete;
     Record& operator=(const Record&) = delete;
     ~Record() {
-      if (shared_) lock().store(0, std::memory_order_release);
+      if (records_.shared) lock().store(0, std::memory_order_release);
     }
 
     /// Indexed as the words of a ClusterSums record that come before the values.
     std::int64_t* head() const { return words_ + head_word; }
     /// [limb][padded feature]
-    std::int64_t* values(const SumDeltas& deltas) const { return words_ + deltas.values_word_; }
+    std::int64_t* values() const { return words_ + records_.values_word; }
 
    private:
     std::atomic_ref<std::int64_t> lock() const { return std::atomic_ref{words_[lock_word]}; }
 
+    const Records& records_;
     std::int64_t* words_;
-    bool shared_;
   };
 
-  Record record(int worker, std::int64_t cluster) const {
-    return {words(shared_ ? 0 : worker, cluster), shared_};
+  Records records(int worker) const {
+    return {words(shared_ ? 0 : worker, 0), record_words_, values_word_, padded_d_, shared_};
   }
-
-  std::int64_t padded_d() const { return padded_d_; }
 
   /// Adds the changes to the first `clusters` records of `sums`, and forgets them.
   void flush_into(const ClusterSums& sums, std::int64_t clusters, const Threads& threads) const;

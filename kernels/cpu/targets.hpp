@@ -4,9 +4,8 @@
 // Those left out are either too old or too alike to be worth their compile time, or have vectors
 // that cannot be kept in arrays.
 #define HWY_WANT_AVX3_DL
-#define HWY_DISABLED_TARGETS                                                            \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | \
-   (HWY_AVX3_DL - 1))
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | (HWY_AVX3_DL - 1))
 
 #include <hwy/targets.h>
 

@@ -31,14 +31,16 @@ template <int Vectors>
 using PanelScores = IntVec[panel_centers][Vectors];
 
 /// Scores the first vectors of a tile against the panel that starts at centre `first`.
+/// The tile's pairs lie `stride` apart.
 template <int Vectors>
 HWY_INLINE void score_panel(const FeaturePair* tile, const PackedSet& centers, std::int64_t first,
-                            std::int64_t pairs, PanelScores<Vectors>& scores) {
+                            std::int64_t pairs, PanelScores<Vectors>& scores,
+                            std::int64_t stride = tile_rows) {
   const FeaturePair* panel = centers.panels + first * pairs;
   for (int c = 0; c < panel_centers; ++c) {
     for (int v = 0; v < Vectors; ++v) scores[c][v] = hn::Set(Ints{}, centers.biases[first + c]);
   }
-  const FeaturePair* const end = tile + pairs * tile_rows;
+  const FeaturePair* const end = tile + pairs * stride;
   do {
     IntVec rows[Vectors];
     for (int v = 0; v < Vectors; ++v) rows[v] = hn::Load(Ints{}, tile + v * int_lanes);
@@ -48,7 +50,7 @@ HWY_INLINE void score_panel(const FeaturePair* tile, const PackedSet& centers, s
         scores[c][v] = add_pair_products(scores[c][v], rows[v], center);
       }
     }
-    tile += tile_rows;
+    tile += stride;
     panel += panel_centers;
   } while (tile != end);
 }

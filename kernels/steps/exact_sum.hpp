@@ -48,7 +48,8 @@ struct Grid {
 
   /// Calls add(limb, digit) for each of the at most three non-zero digits of `value`, which must
   /// be a multiple of the unit and within the top limb. Digits are below 2^32 in magnitude.
-  template <class Add>
+  /// With `ZerosToo` there are always three calls, which spares a CPU branches it cannot predict.
+  template <bool ZerosToo = false, class Add>
   COVEY_HD void split(double value, Add add) const {
     const auto bits = same_bits<std::uint64_t>(value);
     if (bits << 1 == 0) return;
@@ -67,9 +68,9 @@ struct Grid {
     const auto low = static_cast<std::uint32_t>(mantissa << shift);
     const auto middle = static_cast<std::uint32_t>(upper);
     const auto high = static_cast<std::uint32_t>(upper >> digit_bits);
-    if (low != 0) add(limb, sign * low);
-    if (middle != 0) add(limb + 1, sign * middle);
-    if (high != 0) add(limb + 2, sign * high);
+    if (ZerosToo || low != 0) add(limb, sign * low);
+    if (ZerosToo || middle != 0) add(limb + 1, sign * middle);
+    if (ZerosToo || high != 0) add(limb + 2, sign * high);
   }
 
   /// The same for weight x value, the product's rounding error included.
@@ -103,7 +104,7 @@ struct ExactSum {
   COVEY_HD static Grid grid() { return {.unit_exponent = least_exponent, .limbs = limbs}; }
 
   COVEY_HD void add(double value) {
-    grid().split(value, [&](int l, std::int64_t digit) { limb[l] += digit; });
+    grid().split<true>(value, [&](int l, std::int64_t digit) { limb[l] += digit; });
   }
 
   COVEY_HD void add_atomically(double value) {
