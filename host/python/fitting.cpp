@@ -43,6 +43,7 @@ nb::tuple outcome_of(const Result& result, const Schema& schema) {
   learned["n_iter_"] = result.iterations;
   learned["n_evaluations_"] = result.evaluations;
   learned["converged_"] = result.converged;
+  learned["seconds_"] = result.seconds;
   learned["device_"] = result.device;
   if (result.model.fuzziness > 0) learned["fuzziness_"] = result.model.fuzziness;
   if (const auto value = result.partition_coefficient) learned["partition_coefficient_"] = *value;
@@ -62,42 +63,30 @@ Kind in_batch(const Kind& error, std::int64_t item) {
 /// A method with its options checked, so that many fits pay for that once.
 class Fitter {
  public:
-  /// `start` holds the starting centres: one set, or one for each matrix of a batch.
-  Fitter(const std::vector<Flag>& flags, std::optional<ArrayRows> start)
-      : start_(std::move(start)) {
-    const Config config = config_for_array(flags);
-    const FitPlan plan = plan_fit(config);
-    if (!plan.init_file.empty()) {
-      throw ConfigError{{.place = "init",
-                         .cause = in_quotes(plan.init_file) + " is not a seeding",
-                         .remedy = "read the centres into an array, and give that"}};
-    }
-    settings_ = plan.settings;
-    for (std::int64_t item = 0; item < (start_ ? start_->count() : 1); ++item) {
-      const auto centers = start_ ? std::optional{start_->view(item)} : std::nullopt;
-      methods_.push_back(bind_method(config, plan, centers));
-    }
+  explicit Fitter(const std::vector<Flag>& flags)
+      : config_(config_for_array(flags)),
+        plan_(plan_fit(config_)),
+        seeded_{bind_method(config_, plan_, std::nullopt)} {
+    if (plan_.init_file.empty()) return;
+    throw ConfigError{{.place = "init",
+                       .cause = in_quotes(plan_.init_file) + " is not a seeding",
+                       .remedy = "read the centres into an array, and give that"}};
   }
 
-  nb::list fit(const ArrayRows& rows, const Weights& weights, const Words& names,
-               std::uint64_t seed, bool verbose) const {
-    if (methods_.size() != 1 && std::ssize(methods_) != rows.count()) {
-      throw ConfigError{{
-          .place = "init",
-          .cause = fmt::format("there are {} sets of centres for {}", methods_.size(),
-                               counted(rows.count(), "fit")),
-          .remedy = "give one set, or one for each matrix of the batch",
-      }};
-    }
+  /// `start` holds starting centres: one set, or one for each matrix of a batch.
+  nb::list fit(const ArrayRows& rows, const Weights& weights, const ArrayRows* start,
+               const Words& names, std::uint64_t seed, bool verbose) const {
+    const Methods started = start != nullptr ? started_from(*start, rows.count()) : Methods{};
+    const Methods& methods = start != nullptr ? started : seeded_;
     Watch watch{verbose};
-    Settings settings = settings_;
+    Settings settings = plan_.settings;
     settings.seed = seed;
     settings.weights = span_of(weights);
     settings.compute = watch.follow(settings.compute);
     const std::vector<Result> results = watch.run([&] {
-      if (rows.is_batch()) return fit_batch(rows, settings);
+      if (rows.is_batch()) return fit_batch(methods, rows, settings);
       std::vector<Result> one;
-      one.push_back(methods_[0](rows.view(), settings));
+      one.push_back(methods[0](rows.view(), settings));
       return one;
     });
     const Schema schema = schema_of(names, rows.view().cols);
@@ -107,6 +96,25 @@ class Fitter {
   }
 
  private:
+  using Methods = std::vector<BoundMethod>;
+
+  Methods started_from(const ArrayRows& start, std::int64_t fits) const {
+    if (start.count() != 1 && start.count() != fits) {
+      throw ConfigError{{
+          .place = "init",
+          .cause = fmt::format("there are {} sets of centres for {}", start.count(),
+                               counted(fits, "fit")),
+          .remedy = "give one set, or one for each matrix of the batch",
+      }};
+    }
+    Methods methods;
+    for (std::int64_t item = 0; item < start.count(); ++item) {
+      Binder binder{config_, start.view(item)};
+      methods.push_back(plan_.method->bind(binder));
+    }
+    return methods;
+  }
+
   // A small fit cannot use many threads, so small ones run side by side.
   static bool suits_one_thread(const MatrixView& rows, const Compute& compute) {
     constexpr std::int64_t small = 1 << 16;
@@ -114,7 +122,8 @@ class Fitter {
            rows.rows * rows.cols <= small;
   }
 
-  std::vector<Result> fit_batch(const ArrayRows& rows, const Settings& settings) const {
+  static std::vector<Result> fit_batch(const Methods& methods, const ArrayRows& rows,
+                                       const Settings& settings) {
     const Compute& compute = settings.compute;
     const bool side_by_side = suits_one_thread(rows.view(), compute);
     const std::thread::id caller = std::this_thread::get_id();
@@ -133,7 +142,7 @@ class Fitter {
       Settings own = common;
       own.weights = settings.weights.subspan(item * weights, weights);
       try {
-        results[item] = methods_[item % methods_.size()](rows.view(item), own);
+        results[item] = methods[item % methods.size()](rows.view(item), own);
       } catch (const DataError& error) {
         throw in_batch(error, item);
       }
@@ -143,9 +152,9 @@ class Fitter {
     return results;
   }
 
-  std::optional<ArrayRows> start_;
-  std::vector<BoundMethod> methods_;
-  Settings settings_;
+  Config config_;
+  FitPlan plan_;
+  Methods seeded_;
 };
 
 /// The options of `fitness`, checked once for all the generations of a caller's search.
@@ -178,9 +187,9 @@ class Scorer {
 
 void bind_fitting(nb::module_& module) {
   nb::class_<Fitter>(module, "Fitter")
-      .def(nb::init<const std::vector<Flag>&, std::optional<ArrayRows>>(), nb::arg(),
-           nb::arg().none())
-      .def("fit", &Fitter::fit, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg());
+      .def(nb::init<const std::vector<Flag>&>())
+      .def("fit", &Fitter::fit, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(),
+           nb::arg());
   nb::class_<Scorer>(module, "Scorer")
       .def(nb::init<const std::vector<Flag>&>())
       .def("score", &Scorer::score, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());

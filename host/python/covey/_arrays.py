@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from covey import _core, _tables
 from covey._errors import DataError, problem
 
+Weights = NDArray[np.float64] | None
+
 _READ_IN_PLACE = frozenset(map(np.dtype, ["float64", "float32", "float16", "uint8"]))
 # DLPack's numbers for CUDA device memory and managed memory, and for the legacy default stream.
 _CUDA_DEVICES = (2, 13)
@@ -38,6 +40,8 @@ def _gpu_capsule(data: Any) -> object:
 
 def _on_host(data: Any, name: str) -> tuple[NDArray[Any], bool]:
     """An array of real numbers, and whether it holds the bits of bfloat16."""
+    if type(data) is np.ndarray and data.dtype in _READ_IN_PLACE:
+        return data, False
     if hasattr(data, "toarray"):
         raise TypeError(problem(name, "sparse input is not supported", f"give {name}.toarray()"))
     if _is_from("torch", "Tensor", data):
@@ -69,7 +73,7 @@ def to_float64(data: Any, name: str) -> NDArray[np.float64]:
     array, is_bfloat16 = _on_host(data, name)
     if is_bfloat16:
         array = (array.astype(np.uint32) << 16).view(np.float32)
-    return np.require(array, np.float64, ["C", "A"])
+    return array.astype(np.float64, "C", copy=not array.flags.aligned)
 
 
 def _check_shape(shape: tuple[int, ...], name: str) -> None:
@@ -87,12 +91,10 @@ def _check_shape(shape: tuple[int, ...], name: str) -> None:
 
 def to_rows(data: Any, name: str = "X", dtype: str | None = None) -> _core.Rows:
     """Copies only what the engine cannot read as it is, or what `dtype` converts."""
-    array, is_bfloat16 = data, False
-    if type(data) is not np.ndarray or data.dtype not in _READ_IN_PLACE:
-        if _is_on_gpu(data):
-            _check_shape(tuple(data.shape), name)
-            return _core.Rows(_gpu_capsule(data), False)
-        array, is_bfloat16 = _on_host(data, name)
+    if not isinstance(data, np.ndarray) and _is_on_gpu(data):
+        _check_shape(tuple(data.shape), name)
+        return _core.Rows(_gpu_capsule(data), False)
+    array, is_bfloat16 = _on_host(data, name)
     if array.ndim != 2 or array.size == 0:
         _check_shape(array.shape, name)
     if dtype is not None and not is_bfloat16:
@@ -100,7 +102,7 @@ def to_rows(data: Any, name: str = "X", dtype: str | None = None) -> _core.Rows:
     return _core.Rows(array if array.flags.aligned else array.copy(), is_bfloat16)
 
 
-def to_weights(sample_weight: Any, rows: _core.Rows) -> NDArray[np.float64] | None:
+def to_weights(sample_weight: Any, rows: _core.Rows) -> Weights:
     """One for each row of each matrix. One number, or one matrix's weights, serve for all."""
     if sample_weight is None:
         return None

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covey import _core, _tables
-from covey._arrays import like, to_float64, to_rows, to_weights
+from covey._arrays import Weights, like, to_float64, to_rows, to_weights
 from covey._errors import DataError, problem
 from covey._options import FAMILIES, flags_of, require_choice, seed_of
 from covey._sklearn import Base, NotFittedError, warn
@@ -24,7 +24,8 @@ from covey._sklearn import Base, NotFittedError, warn
 Self = TypeVar("Self", bound="Estimator")
 Query = Callable[[_core.Model, _core.Rows, int, _core.Compute, bool], NDArray[Any]]
 
-_NOT_OPTIONS = ("random_state", "verbose", "copy_x")
+# Parameters that the options of a _core.Fitter do not hold as they are.
+_NOT_OPTIONS = ("init", "random_state", "verbose", "copy_x")
 _SET_BY_SOME_FITS = (
     "feature_names_in_",
     "fuzziness_",
@@ -33,14 +34,10 @@ _SET_BY_SOME_FITS = (
 )
 
 
-def _make_fitter(
-    kind: type[Estimator], *values: object, start: _core.Rows | None = None
-) -> _core.Fitter:
-    options = dict(zip(kind._option_names, values, strict=True))
+def _make_fitter(kind: type[Estimator], seeding: str | None, *values: object) -> _core.Fitter:
+    options = dict(zip(kind._option_names, values, strict=True), init=seeding)
     options["algorithm"] = kind._method(options["algorithm"])
-    if start is not None:
-        del options["init"]
-    return _core.Fitter(flags_of(options.items()), start)
+    return _core.Fitter(flags_of(options.items()))
 
 
 def _make_compute(device: str, n_jobs: int | None, memory_limit: object) -> _core.Compute:
@@ -62,9 +59,9 @@ class Estimator(Base):
     objective_ : float
     history_ : array
         The objective by iteration, from the seeds on.
-    n_iter_, n_evaluations_, converged_, device_
+    n_iter_, n_evaluations_, converged_, device_, seconds_
         The winning restart's iterations, the passes over the rows in all, whether the fit
-        converged, and where it ran.
+        converged, where it ran, and for how long.
     n_features_in_, feature_names_in_
         The names are set only by a table.
 
@@ -91,6 +88,7 @@ class Estimator(Base):
     n_evaluations_: Any
     converged_: Any
     device_: Any
+    seconds_: Any
     n_features_in_: int
     feature_names_in_: NDArray[np.object_]
     _centers: Any
@@ -135,11 +133,11 @@ class Estimator(Base):
         names = _tables.names_of(X)
         rows = to_rows(X)
         weights = None if sample_weight is None else to_weights(sample_weight, rows)
-        seed, verbose = seed_of(self.random_state), bool(self.verbose)
+        seed = seed_of(self.random_state)
         if callable(self.init):
             outcomes = self._fit_from_function(X, rows, weights, names, seed)
         else:
-            outcomes = self._fitter(self.init).fit(rows, weights, names, seed, verbose)
+            outcomes = self._fit_from(self.init, rows, weights, names, seed)
 
         model, learned, warnings = outcomes[0]
         models = [model]
@@ -193,23 +191,20 @@ class Estimator(Base):
         finally:
             partial.unlink(missing_ok=True)
 
-    def _fitter(self, init: object) -> _core.Fitter:
+    def _fit_from(
+        self, init: object, rows: _core.Rows, weights: Weights, names: list[str], seed: int
+    ) -> list[_core.Outcome]:
         kind = type(self)
-        values = kind._option_values(self)
-        if not isinstance(init, str):
-            return _make_fitter(kind, *values, start=to_rows(to_float64(init, "init"), "init"))
+        seeding = init if isinstance(init, str) else None
+        start = None if isinstance(init, str) else to_rows(to_float64(init, "init"), "init")
         try:
-            return _known_fitter(kind, *values)
+            fitter = _known_fitter(kind, seeding, *kind._option_values(self))
         except TypeError:  # a value that cannot be hashed, and that the engine will refuse
-            return _make_fitter(kind, *values)
+            fitter = _make_fitter(kind, seeding, *kind._option_values(self))
+        return fitter.fit(rows, weights, start, names, seed, bool(self.verbose))
 
     def _fit_from_function(
-        self,
-        X: Any,
-        rows: _core.Rows,
-        weights: NDArray[np.float64] | None,
-        names: list[str],
-        seed: int,
+        self, X: Any, rows: _core.Rows, weights: Weights, names: list[str], seed: int
     ) -> list[_core.Outcome]:
         """Each restart calls `init`, as in scikit-learn, which makes ten by default."""
         generator = np.random.RandomState(seed % 2**32)
@@ -217,8 +212,8 @@ class Estimator(Base):
         restarts = self.n_init if isinstance(self.n_init, int | np.integer) else 10
         best: list[_core.Outcome] = []
         for _ in range(max(int(restarts), 1)):
-            fitter = self._fitter(self.init(data, self.n_clusters, random_state=generator))
-            outcomes = fitter.fit(rows, weights, names, seed, bool(self.verbose))
+            start = self.init(data, self.n_clusters, random_state=generator)
+            outcomes = self._fit_from(start, rows, weights, names, seed)
             pairs = zip(best or outcomes, outcomes, strict=True)
             best = [min(pair, key=lambda outcome: outcome[1]["objective_"]) for pair in pairs]
         return best

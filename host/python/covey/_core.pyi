@@ -50,9 +50,16 @@ class Compute:
     def __init__(self, flags: list[Flag], /) -> None: ...
 
 class Fitter:
-    def __init__(self, flags: list[Flag], start: Rows | None, /) -> None: ...
+    def __init__(self, flags: list[Flag], /) -> None: ...
     def fit(
-        self, rows: Rows, weights: _Weights, names: list[str], seed: int, verbose: bool, /
+        self,
+        rows: Rows,
+        weights: _Weights,
+        start: Rows | None,
+        names: list[str],
+        seed: int,
+        verbose: bool,
+        /,
     ) -> list[Outcome]: ...
 
 class Scorer:

@@ -36,7 +36,9 @@ def test_arff_instance_weights_count(covey):
     assert float(covey.column("o/centers.csv", "x")[0]) == 44 / 9
 
 
-@pytest.mark.parametrize("kind", "f2 f4 f8 g i1 i2 i4 i8 u1 u2 u4 u8 ?".split())
+@pytest.mark.parametrize(
+    "kind", ["f2", "f4", "f8", "g", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "?"]
+)
 def test_npy_of_any_type_order_and_byte_order(covey, kind):
     values = np.array([[0, 1, 7], [100, 0, 0], [3, 0, 5], [0, 0, 9]]).astype(kind)
     for order, ending in [("C", "<"), ("F", "<"), ("C", ">"), ("F", ">")]:
