@@ -14,6 +14,7 @@ add_subdirectory(kernels/cuda)
 add_subdirectory(fuzz)
 add_subdirectory(host/options)
 add_subdirectory(host/output)
+add_subdirectory(host/python)
 
 # The suites that run on every back end are compiled once and linked twice: with the CUDA kernels on
 # the CPU harness, and with the real ones, for a machine that has a card.

@@ -3,9 +3,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import covey as package
 import numpy as np
 import pytest
+
+import covey as package
 
 
 class Python:

@@ -4,10 +4,11 @@ import json
 import pickle
 from pathlib import Path
 
-import covey as package
 import numpy as np
 import pandas as pd
 import pytest
+
+import covey as package
 from covey import ConfigError, DataError, KMeans, _options, load, run
 
 METHODS = [(family, method) for family, methods in _options.FAMILIES.items() for method in methods]

@@ -9,6 +9,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import scipy.sparse
+
 from covey import ConfigError, DataError, FuzzyCMeans, KMeans, PopulationClustering, fitness
 
 

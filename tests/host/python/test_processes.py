@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+
 from covey import FuzzyCMeans, KMeans, PopulationClustering
 
 ENDLESS = {"n_clusters": 3, "max_iter": 2_000_000_000, "max_seconds": 600}

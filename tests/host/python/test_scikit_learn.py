@@ -6,13 +6,14 @@ import pickle
 import numpy as np
 import pytest
 import sklearn.cluster
-from covey import ConfigError, FuzzyCMeans, KMeans, PopulationClustering
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from covey import ConfigError, FuzzyCMeans, KMeans, PopulationClustering
 
 # docs/python.md lists these.
 EXCEPTIONS = {
