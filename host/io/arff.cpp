@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "host/io/cells.hpp"
 #include "host/io/formats.hpp"
@@ -164,8 +165,9 @@ class ArffSplitter : public Splitter {
                      "correct the value, or add it to the @attribute line"};
     }
     double number = not_a_number;
-    const char* const end = token.text.data() + token.text.size();
-    const bool is_bare = fast_float::from_chars(token.text.data(), end, number).ptr == end;
+    const char* const first = std::to_address(token.text.begin());
+    const char* const end = first + token.text.size();
+    const bool is_bare = fast_float::from_chars(first, end, number).ptr == end;
     return {.text = token.text, .number = is_bare ? number : not_a_number};
   }
 

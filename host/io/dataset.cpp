@@ -236,6 +236,7 @@ class Reader {
 
   std::vector<FeatureCells> feature_cells() const {
     std::vector<FeatureCells> cells;
+    cells.reserve(plan_.features.size());
     std::int64_t index = 0;
     for (const std::int64_t column : plan_.features) {
       cells.push_back(plan_.columns[column].role == Role::one_hot
@@ -293,6 +294,7 @@ class Reader {
     if (gaps.empty()) return;
     std::sort(gaps.begin(), gaps.end());
     std::vector<std::string> names;
+    names.reserve(gaps.size());
     for (const auto& gap : gaps) names.push_back(gap.second);
 
     data.left_out = fill_gaps(pass_.numbers, cells, data.schema);

@@ -20,7 +20,9 @@ constexpr const char* quoting_remedy =
 char* take_quoted(char* text, const char* end, Cell& cell) {
   char* const first = ++text;
   for (char* out = first; text < end; *out++ = *text++) {
-    if (*text == '"' && *++text != '"') {
+    if (*text != '"') continue;
+    ++text;
+    if (*text != '"') {
       cell.text = {first, out};
       return text;
     }

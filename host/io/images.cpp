@@ -4,6 +4,7 @@
 #include <png.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>  // jpeglib.h needs it first
 #include <vector>
 
@@ -92,9 +93,9 @@ Pixels decode_jpeg(InputFile file) {
   jpeg_error_mgr errors{};
   jpeg_decompress_struct jpeg{.err = jpeg_std_error(&errors), .client_data = &file};
   errors.error_exit = [](j_common_ptr self) {
-    std::string reason(JMSG_LENGTH_MAX, '\0');
+    std::array<char, JMSG_LENGTH_MAX> reason{};
     self->err->format_message(self, reason.data());
-    throw_damaged(self->client_data, reason.c_str());
+    throw_damaged(self->client_data, reason.data());
   };
   // After a warning (level -1), libjpeg would make up the pixels that are missing.
   errors.emit_message = [](j_common_ptr self, int level) {

@@ -103,9 +103,10 @@ void InputFile::start_copy() {
   size_ = 0;
 }
 
-void InputFile::append(const char* bytes, std::int64_t count) {
+void InputFile::append(std::string_view bytes) {
+  const auto count = std::ssize(bytes);
   for (std::int64_t done = 0; done < count;) {
-    const std::int64_t written = write(copy_->number(), bytes + done, count - done);
+    const std::int64_t written = write(copy_->number(), &bytes[done], count - done);
     if (written < 0) throw_no_copy(name_);
     done += written;
   }
@@ -121,7 +122,7 @@ void InputFile::copy_from(const Descriptor& source) {
   start_copy();
   std::string piece(piece_bytes, '\0');
   for (int count = 0; (count = gzread(stream.get(), piece.data(), piece_bytes)) > 0;) {
-    append(piece.data(), count);
+    append({piece.data(), piece.data() + count});
   }
   int status = Z_OK;
   gzerror(stream.get(), &status);
@@ -132,7 +133,7 @@ void InputFile::copy_from(const Descriptor& source) {
 InputFile InputFile::with_bytes(std::string_view bytes) const {
   InputFile result = *this;
   result.start_copy();
-  result.append(bytes.data(), std::ssize(bytes));
+  result.append(bytes);
   return result;
 }
 
@@ -159,7 +160,7 @@ InputFile InputFile::decoded(const std::string& encoding) const {
                        .cause = fmt::format("this is not {} text", encoding),
                        .remedy = "give the file's own encoding with --encoding"}};
     }
-    result.append(converted.data(), out - converted.data());
+    result.append({converted.data(), out});
     offset += in - piece.data();
   }
   return result;

@@ -38,7 +38,7 @@ class InputFile {
  private:
   class Descriptor;
   std::shared_ptr<const Descriptor> open() const;
-  void append(const char* bytes, std::int64_t count);
+  void append(std::string_view bytes);
   void start_copy();
   void copy_from(const Descriptor& source);
 

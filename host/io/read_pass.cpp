@@ -131,7 +131,8 @@ class RowReader {
     T* out = pass_.numbers.data<T>() + (row * std::ssize(numbers_));
     for (const auto& [column, takes_bare] : numbers_) {
       double value = cells[column].number;
-      if (!(takes_bare && std::abs(value) <= largest)) [[unlikely]] {
+      const bool is_ready = takes_bare && std::abs(value) <= largest;
+      if (!is_ready) [[unlikely]] {
         value = plan_.columns[column].format.read(cells[column]);
         worker.has_missing = worker.has_missing || std::isnan(value);
         if (std::abs(value) > largest) {

@@ -1,5 +1,5 @@
-// libFuzzer's entry into the parser that COVEY_FUZZ names; scripts/fuzz runs it. A parser may refuse
-// its input with an Error, and anything else is a fault.
+// libFuzzer's entry into the parser that COVEY_FUZZ names; scripts/fuzz runs it. A parser may
+// refuse its input with an Error, and anything else is a fault.
 #include <unistd.h>
 
 #include <cmath>

@@ -4,7 +4,7 @@ if(TARGET covey_bindings)
   set_target_properties(covey_python_emulated PROPERTIES
     SUFFIX .so LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,covey_cuda_emulated")
   target_sources(covey_python_emulated PRIVATE emulated_gpu.cpp)
-  target_include_directories(covey_python_emulated BEFORE PRIVATE ../../simt/include)
+  target_include_directories(covey_python_emulated SYSTEM BEFORE PRIVATE ../../simt/include)
   # The harness reports places as offsets from this symbol, which only programs have.
   target_link_options(covey_python_emulated PRIVATE LINKER:--defsym=__executable_start=0)
 endif()
