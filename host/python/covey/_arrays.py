@@ -38,6 +38,20 @@ def _gpu_capsule(data: Any) -> object:
         return data.__dlpack__(stream=_LEGACY_STREAM)
 
 
+def _real_array(data: Any) -> tuple[NDArray[Any], bool]:
+    only_dlpack = hasattr(data, "__dlpack__") and not hasattr(data, "__array__")
+    array = np.from_dlpack(data) if only_dlpack else np.asarray(data)
+    if array.dtype.name == "bfloat16":
+        return array.view(np.uint16), True
+    if array.dtype.kind == "c":
+        raise ValueError("Complex data not supported")
+    if array.dtype.kind in "mM":
+        raise ValueError("it holds dates or times")
+    if array.dtype not in _READ_IN_PLACE:
+        array = array.astype(_tables.float_type(array.dtype))
+    return array, False
+
+
 def _on_host(data: Any, name: str) -> tuple[NDArray[Any], bool]:
     """An array of real numbers, and whether it holds the bits of bfloat16."""
     if type(data) is np.ndarray and data.dtype in _READ_IN_PLACE:
@@ -54,18 +68,12 @@ def _on_host(data: Any, name: str) -> tuple[NDArray[Any], bool]:
     elif isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
         raise DataError(problem(name, "some values are masked", "fill them, or drop their rows"))
     elif _tables.labels_of(data) is not None:
-        data = _tables.to_matrix(data)
-    only_dlpack = hasattr(data, "__dlpack__") and not hasattr(data, "__array__")
-    array = np.from_dlpack(data) if only_dlpack else np.asarray(data)
-    if array.dtype.name == "bfloat16":
-        return array.view(np.uint16), True
-    if array.dtype.kind == "c":
-        raise DataError(problem(name, "Complex data not supported", "give real numbers"))
-    if array.dtype.kind in "mM":
-        raise DataError(problem(name, "it holds dates or times", "convert them to numbers"))
-    if array.dtype not in _READ_IN_PLACE:
-        array = array.astype(_tables.float_type(array.dtype))
-    return array, False
+        data = _tables.to_matrix(data, name)
+    try:
+        return _real_array(data)
+    except (TypeError, ValueError) as error:
+        kind = TypeError if isinstance(error, TypeError) else DataError
+        raise kind(problem(name, str(error), "give an array or a table of real numbers")) from None
 
 
 def to_float64(data: Any, name: str) -> NDArray[np.float64]:

@@ -195,8 +195,11 @@ class Estimator(Base):
         self, init: object, rows: _core.Rows, weights: Weights, names: list[str], seed: int
     ) -> list[_core.Outcome]:
         kind = type(self)
-        seeding = init if isinstance(init, str) else None
-        start = None if isinstance(init, str) else to_rows(to_float64(init, "init"), "init")
+        seeding, start = None, None
+        if isinstance(init, str):
+            seeding = init
+        else:
+            start = to_rows(to_float64(_tables.matched(init, names, "init"), "init"), "init")
         try:
             fitter = _known_fitter(kind, seeding, *kind._option_values(self))
         except TypeError:  # a value that cannot be hashed, and that the engine will refuse
@@ -208,7 +211,7 @@ class Estimator(Base):
     ) -> list[_core.Outcome]:
         """Each restart calls `init`, as in scikit-learn, which makes ten by default."""
         generator = np.random.RandomState(seed % 2**32)
-        data = _tables.to_matrix(X) if names else X
+        data = _tables.to_matrix(X, "X") if names else X
         restarts = self.n_init if isinstance(self.n_init, int | np.integer) else 10
         best: list[_core.Outcome] = []
         for _ in range(max(int(restarts), 1)):

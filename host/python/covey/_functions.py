@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from covey import _core
+from covey import _core, _tables
 from covey._arrays import like, to_float64, to_rows, to_weights
 from covey._errors import DataError, problem
 from covey._options import as_text, flags_of
@@ -37,7 +37,8 @@ def fitness(
     `centers` are in the data's own units. One set `[k, d]` gives one float. The keywords are those
     of PopulationClustering.
     """
-    rows, sets = to_rows(X), to_float64(centers, "centers")
+    rows = to_rows(X)
+    sets = to_float64(_tables.matched(centers, _tables.names_of(X), "centers"), "centers")
     if rows.is_batch:
         raise DataError(problem("X", "it has three axes", "give one matrix [rows, features]"))
     if sets.ndim not in (2, 3) or sets.shape[-1] != rows.d or sets.size == 0:
@@ -69,10 +70,11 @@ def run(
     `config` is the path of a JSON config, or its content. Keywords override it, as flags do:
     `run("customers.json", k=5, out="runs/five")`.
     """
+    plain = json.loads(json.dumps(options, default=_as_json))
     flags = [
         (name, as_text(item), name)
-        for name, value in options.items()
-        for item in (value if isinstance(value, list | tuple) else [value])
+        for name, value in plain.items()
+        for item in (value if isinstance(value, list) else [value])
         if item is not None
     ]
     if isinstance(config, Mapping):

@@ -23,18 +23,21 @@ def labels_of(data: Any) -> list[Any] | None:
     return None if labels is None else list(labels)
 
 
-def names_of(data: Any) -> list[str]:
-    """Empty unless `data` is a table whose labels are all text."""
+def names_of(data: Any, place: str = "X") -> list[str]:
+    """Empty unless `data` is a table whose labels are text."""
     labels = None if type(data) is np.ndarray else labels_of(data)
-    if labels is None or not all(isinstance(label, str) for label in labels):
+    if labels is None or not any(isinstance(label, str) for label in labels):
         return []
+    if not all(isinstance(label, str) for label in labels):
+        remedy = f"name them all, as with {place}.columns = {place}.columns.astype(str)"
+        raise DataError(problem(place, "only some of its columns have text as a name", remedy))
     if len(set(labels)) < len(labels):
         name = Counter(labels).most_common(1)[0][0]
-        raise DataError(problem("X", f'several columns are named "{name}"', "rename them"))
+        raise DataError(problem(place, f'several columns are named "{name}"', "rename them"))
     return labels
 
 
-def _numbers(table: Any, label: object) -> NDArray[Any]:
+def _numbers(table: Any, label: object, place: str) -> NDArray[Any]:
     values = np.asarray(table[label])
     if values.ndim == 1 and values.dtype.kind in NUMERIC_KINDS:
         return values
@@ -45,23 +48,33 @@ def _numbers(table: Any, label: object) -> NDArray[Any]:
         pass
     raise DataError(
         problem(
-            f'X, column "{label}"',
+            f'{place}, column "{label}"',
             "it does not hold one real number in each row",
             "leave the column out, or code it as numbers",
         )
     )
 
 
-def to_matrix(table: Any) -> NDArray[Any]:
+def to_matrix(table: Any, place: str) -> NDArray[Any]:
     labels = labels_of(table)
     if not labels:
         return np.empty((len(table), 0))
     # Columns of one type may already lie in one block.
-    if len(set(getattr(table, "dtypes", ()))) == 1 and _numbers(table, labels[0]).size > 0:
+    if len(set(getattr(table, "dtypes", ()))) == 1 and _numbers(table, labels[0], place).size > 0:
         block = np.asarray(table)
         if block.dtype.kind in NUMERIC_KINDS:
             return block
-    return np.stack([_numbers(table, label) for label in labels]).T
+    return np.stack([_numbers(table, label, place) for label in labels]).T
+
+
+def matched(centers: Any, names: list[str], place: str) -> Any:
+    """Where both the rows and the centres have names, the centres' columns in the rows' order."""
+    own = names_of(centers, place) if names else []
+    if not own:
+        return centers
+    for name in sorted(set(names) - set(own)):
+        raise DataError(problem(place, f'it lacks the column "{name}" of X', "add or rename it"))
+    return np.stack([_numbers(centers, name, place) for name in names]).T
 
 
 def add_numbers(

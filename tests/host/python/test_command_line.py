@@ -83,6 +83,8 @@ def test_run_does_what_the_command_does(covey):
         report = run(given, k=2, keep_columns=["x"], out=out, overwrite=True)
         assert report == json.loads(Path(out, "result.json").read_text())
         assert covey.table(f"{out}/labels.csv") == covey.table("command/labels.csv")
+    apart = {"centers": np.array([[0, 0], [90, 90]]), "sizes": (30, 30)}
+    assert run({"data": {"generate": {}}}, k=np.int64(2), **apart)["sizes"] == [30, 30]
     with pytest.raises(ConfigError, match="did you mean max_iter"):
         run(config, maxiter=3)
 

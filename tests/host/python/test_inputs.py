@@ -131,6 +131,17 @@ def test_a_column_that_is_not_numeric_is_named(table, cells):
             KMeans(1).fit(table(columns))
 
 
+@TABLES
+def test_a_table_of_centres_is_matched_by_name(table):
+    rows = table({"a": [0.0, 10], "b": [5.0, 6]})
+    centers = table({"cluster": [0, 1], "b": [5, 7], "a": [0, 10]})
+    km = KMeans(2, init=centers, max_iter=0).fit(rows)
+    assert km.cluster_centers_.tolist() == [[0, 5], [10, 7]]
+    assert fitness(rows, centers) == 1
+    with pytest.raises(DataError, match='init: it lacks the column "b"'):
+        KMeans(2, init=table({"a": [0, 10], "c": [5, 7]})).fit(rows)
+
+
 def test_pandas_nullable_and_unnamed_columns():
     frame = pd.DataFrame({0: [1, 3], 1: [0.5, 1.5]}).convert_dtypes()
     km = KMeans(1).fit(frame, sample_weight=pd.Series([1, 1]))
@@ -181,6 +192,9 @@ def test_a_batch_takes_starts_for_each_and_names_a_bad_matrix(two_groups):
         ([[0], [np.nan]], DataError, "row 1, column 0: NaN"),
         (np.ma.masked_equal([[0], [1]], 1), DataError, "masked"),
         (np.zeros((2, 1), "M8[s]"), DataError, "dates"),
+        ("data.csv", DataError, "X: could not convert"),
+        ([[1], [1, 2]], DataError, "X: "),
+        (pd.DataFrame({"a": [1], 0: [2]}), DataError, "only some"),
         (scipy.sparse.eye(2), TypeError, "toarray"),
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), DataError, 'named "a"'),
     ],
