@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -68,6 +69,10 @@ class Backend {
   virtual void adopt_candidate(const AdoptCandidate& call) = 0;
   /// Runs the steps one after another; a back end may fuse them.
   virtual void for_each(std::span<const Step> steps) = 0;
+
+  /// Returns a quicker way to queue the calls that `work` makes, or nothing. It may call `work`,
+  /// but those calls have no effect. The result lasts until the next `reserve`.
+  virtual std::function<void()> record(const std::function<void()>& /*work*/) { return {}; }
 };
 
 struct BackendOptions {

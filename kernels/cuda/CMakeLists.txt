@@ -1,9 +1,9 @@
 # What the test harness compiles too, and the two files that it stands in for.
 set(sources
-  cuda_backend.cpp device.cpp frame.cpp path_checks.cpp resident_rows.cpp tensor_screen.cpp
-  transfers.cpp trial.cpp
+  cuda_backend.cpp device.cpp frame.cpp memory_pool.cpp path_checks.cpp replay.cpp resident_rows.cpp
+  tensor_screen.cpp transfers.cpp trial.cpp
   apply_verdicts.cu draw.cu float_screen.cu fused_assign.cu half_pack.cu half_passes.cu measure.cu
-  pairwise.cu run_steps.cu soft_assigner.cu soft_pass.cu survey.cu try_candidates.cu)
+  pairwise.cu row_bounds.cu run_steps.cu soft_assigner.cu soft_pass.cu survey.cu try_candidates.cu)
 set(library_wrappers blas.cpp scan.cu)
 
 if(COVEY_HAS_CUDA)

@@ -8,6 +8,7 @@
 #include "kernels/cuda/measure.hpp"
 #include "kernels/cuda/pairwise.hpp"
 #include "kernels/cuda/path_checks.hpp"
+#include "kernels/cuda/replay.hpp"
 #include "kernels/cuda/run_steps.hpp"
 #include "kernels/cuda/screen_choice.hpp"
 #include "kernels/cuda/soft_assigner.hpp"
@@ -70,9 +71,15 @@ class CudaBackend final : public Backend {
     state.float_screen.reserve({shape.sets, std::max(shape.k, workload.candidates), shape.d});
     if (workload.candidates > 0) state.drawer.reserve(shape.sets);
     state.soft.reset();
-    if (workload.soft_shape.sets > 0) state.soft.emplace(device_, state.rows, workload);
+    if (workload.soft_shape.sets > 0) {
+      state.soft.emplace(device_, state.rows, workload.soft_shape, workload.soft_sums);
+    }
     if (takes_tensor_screen(workload)) {
-      state.tensor_screen.emplace(device_, state.rows, state.float_screen, shape);
+      const bool keeps_bounds =
+          screen_ == Screen::automatic
+              ? TensorScreen::wants_bounds(device_, state.rows.plain().n, workload)
+              : screen_ == Screen::tensor;
+      state.tensor_screen.emplace(device_, state.rows, state.float_screen, shape, keeps_bounds);
     }
   }
 
@@ -97,6 +104,15 @@ class CudaBackend final : public Backend {
   }
   void for_each(std::span<const Step> steps) override { run_steps(device(), steps); }
 
+  std::function<void()> record(const std::function<void()>& work) override {
+    const std::function<void()> replay = record_graph(device().stream(), work);
+    if (!replay) return {};
+    return [this, replay] {
+      device_.select();
+      replay();
+    };
+  }
+
  private:
   /// Every call selects the card, since the caller may use others from the same thread.
   Device& device() {
@@ -112,7 +128,7 @@ class CudaBackend final : public Backend {
     const std::int64_t n = bound_->rows.plain().n;
     if (screen_ == Screen::float32 || n == 0) return false;
     if (!TensorScreen::is_possible(device_, workload.shape)) return false;
-    if (screen_ == Screen::tensor) return true;
+    if (screen_ != Screen::automatic) return true;
     if (!TensorScreen::is_worthwhile(device_, n, workload)) return false;
     const PathCheck check = check_tensor_path_once(device_.index(), workload.shape.d);
     if (check.passed) return true;

@@ -22,13 +22,11 @@ int capability_of(int index) {
          attribute(cudaDevAttrComputeCapabilityMinor, index);
 }
 
-std::int64_t free_bytes(int index) {
+/// Returns `index`.
+int open(int index) {
   refuse_forked_child();
   check(cudaSetDevice(index), "opening the GPU");
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "reading the GPU's free memory");
-  return static_cast<std::int64_t>(free);
+  return index;
 }
 
 std::string why_no_device(cudaError_t status) {
@@ -106,15 +104,20 @@ void refuse_forked_child() {
 }
 
 Device::Device(const BackendOptions& options)
-    : index_(options.gpu_index),
+    : index_(open(options.gpu_index)),
       host_threads_(options.threads),
-      budget_("GPU memory", options.memory_limit, free_bytes(index_)),
+      pool_(index_),
+      budget_("GPU memory", options.memory_limit, pool_.free_bytes()),
       capability_(capability_of(index_)),
       multiprocessors_(attribute(cudaDevAttrMultiProcessorCount, index_)),
       max_shared_bytes_(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, index_)) {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-  stream_.reset(stream, cudaStreamDestroy);
+  stream_.reset(stream, [](cudaStream_t old) {
+    // The caller's rows may go once this returns, and a pool shrinks only at a wait.
+    cudaStreamSynchronize(old);
+    cudaStreamDestroy(old);
+  });
   follow_default_stream(stream);
 }
 
@@ -123,13 +126,7 @@ void Device::select() const {
 }
 
 std::shared_ptr<void> Device::allocate(std::int64_t bytes) {
-  return budget_.track(bytes, [](std::int64_t size) {
-    void* memory = nullptr;
-    const cudaError_t status = cudaMalloc(&memory, std::max<std::int64_t>(size, 1));
-    if (status != cudaSuccess) check(status, ("allocating " + format_bytes(size)).c_str());
-    // cudaFree waits for queued work, so memory can be dropped while kernels still use it.
-    return std::shared_ptr<void>{memory, cudaFree};
-  });
+  return budget_.track(bytes, [&](std::int64_t size) { return pool_.allocate(size, stream_); });
 }
 
 void Device::fill(void* target, std::uint8_t byte, std::int64_t bytes) const {

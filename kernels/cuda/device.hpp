@@ -5,11 +5,15 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
-#include <type_traits>
 
-#include "kernels/backend.hpp"
 #include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/memory_pool.hpp"
 #include "kernels/memory_budget.hpp"
+#include "kernels/steps/portable.hpp"
+
+namespace covey {
+struct BackendOptions;
+}
 
 namespace covey::cuda {
 
@@ -61,11 +65,12 @@ class Device {
  private:
   int index_;
   int host_threads_;
+  MemoryPool pool_;
   MemoryBudget budget_;
   int capability_;
   int multiprocessors_;
   int max_shared_bytes_;
-  std::shared_ptr<std::remove_pointer_t<cudaStream_t>> stream_;
+  SharedStream stream_;
 };
 
 /// Scratch space on the card that only grows, so that what was reserved is never allocated again.

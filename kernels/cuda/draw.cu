@@ -3,6 +3,7 @@
 #include "kernels/cuda/scan.hpp"
 #include "kernels/cuda/warp.cuh"
 #include "kernels/steps/mass.hpp"
+#include "kernels/steps/random.hpp"
 
 namespace covey::cuda {
 namespace {

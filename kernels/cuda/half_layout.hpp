@@ -32,6 +32,9 @@ constexpr int half_steps(std::int64_t d) {
   return steps;
 }
 
+/// The screen's coordinates are the frame's times this, which lifts them clear of `least_half`.
+inline constexpr float half_scale = 8;
+
 /// Upper bounds, in the screen's coordinates.
 struct alignas(8) Norms {
   float length;

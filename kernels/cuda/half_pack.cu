@@ -10,8 +10,6 @@ namespace covey::cuda {
 namespace {
 
 constexpr int threads = 256;
-/// Lifts the frame's few units well clear of `least_half`.
-constexpr float half_scale = 8;
 /// No score of a screened row comes near it.
 constexpr float unreachable_bias = 0x1p100F;
 
@@ -74,11 +72,6 @@ __global__ void pack_half_rows_kernel(PlainRows rows, Frame frame, HalfRows out)
     rows[row].visit([&](auto values) { rounder.round(values, rows.d, frame, out.steps, store); });
     if (active && lane_in_warp() % lanes == 0) out.norms[row] = rounder.norms();
   });
-}
-
-/// For values that are not negative, and so ordered as their bits are.
-__device__ __forceinline__ void raise_to(float* target, float value) {
-  atomicMax(reinterpret_cast<unsigned*>(target), __float_as_uint(value));
 }
 
 // A warp takes each centre.

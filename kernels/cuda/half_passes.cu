@@ -1,6 +1,7 @@
 #include "kernels/cuda/half_passes.hpp"
 
 #include <cmath>
+#include <type_traits>
 
 #include "kernels/cuda/half_products.cuh"
 #include "kernels/cuda/row_mover.cuh"
@@ -8,14 +9,12 @@
 namespace covey::cuda {
 namespace {
 
-/// How far above the least score that of the nearest centre can lie; infinite if the row is out of
-/// float16's reach. `chosen_length` is that of the centre with the least score. See docs/gpu.md.
-__device__ __forceinline__ float score_margin(Norms row, float chosen_length, Norms largest,
-                                              int steps) {
-  constexpr float widen = 1 + 0x1p-8F;
+constexpr float widen = 1 + 0x1p-8F;
+
+/// Twice the most that the score of a centre no longer than `reach` can err by; infinite if that or
+/// the row is out of float16's range. See docs/gpu.md.
+__device__ __forceinline__ float score_margin(Norms row, float reach, Norms largest, int steps) {
   const auto features = static_cast<float>(steps * step_features);
-  // A centre farther out than this cannot be nearer than the chosen one.
-  const float reach = fminf(largest.length, fmaf(2, row.length, chosen_length) * widen);
   if (!(fmaxf(reach, row.length) < max_half_length)) return HUGE_VALF;
   const float residual = fminf(
       largest.residual, fmaf(reach, 0x1p-11F * widen, sqrtf(features) * (least_half * widen)));
@@ -51,6 +50,14 @@ struct Ranking {
     return kept;
   }
 };
+
+/// How much farther than the best centre every other lies at least, given the margin of them all.
+__device__ __forceinline__ float slack_of(const Ranking& ranking, Norms row, float margin) {
+  const float gap = 2 * fminf(ranking.second - ranking.best - margin, 0x1p60F);
+  if (!(gap > 0)) return 0;
+  const float near = fmaxf(fmaf(row.length, row.length, fmaf(2, ranking.best, margin)), 0);
+  return gap / ((sqrtf(near + gap) + sqrtf(near)) * widen);
+}
 
 /// Keeps each row's two least scores, with the place in the group in their lowest bits.
 class TwoLeast {
@@ -98,37 +105,37 @@ class Refiner {
  public:
   static constexpr int queue_items = 2 * warp_size;
 
-  /// The whole warp makes one.
-  __device__ Refiner(const HalfPasses& passes, std::int64_t set, OpenRow open, int* queue)
+  /// The whole warp makes one, for the set blockIdx.y.
+  __device__ Refiner(const HalfPasses& passes, OpenRow open, int* queue)
       : rows_(passes.rows),
-        centers_(passes.call.centers.at(set, 0)),
-        last_center_(static_cast<int>(passes.call.centers.shape.k) - 1),
+        centers_(passes.call.centers),
         open_(open),
         // Past this many, screening all centres in float32 is the cheaper way.
         allowance_(8 + static_cast<int>(passes.call.centers.shape.k) / 16),
-        pairs_(queue) {
-    share_limits();
-  }
+        pairs_(queue) {}
 
   __device__ __forceinline__ void offer(const Scores& scores, int piece) {
+    const float own = allowance_ >= 0 && open_.limit < HUGE_VALF ? open_.limit : -HUGE_VALF;
+    unsigned found = 0;
 #pragma unroll
     for (int slot = 0; slot < row_slots; ++slot) {
+      const float limit = __shfl_sync(whole_warp, own, owner_of_slot(slot));
 #pragma unroll
       for (int c = 0; c < center_slots; ++c) {
-        const int bit = (piece * center_slots + c) * row_slots + slot;
-        if (scores.at(slot, c) <= limits_[slot]) within_ |= std::uint64_t{1} << bit;
+        if (scores.at(slot, c) <= limit) found |= 1U << (c * row_slots + slot);
       }
     }
+    within_ |= std::uint64_t{found} << piece * center_slots * row_slots;
   }
 
   __device__ __forceinline__ void close_group(int group) {
     for (; __any_sync(whole_warp, within_ != 0); within_ &= within_ - 1) {
       const int bit = larger(__ffsll(static_cast<long long>(within_)) - 1, 0);
-      const int center = smaller(center_at(group, bit / row_slots), last_center_);
+      const int center =
+          smaller(center_at(group, bit / row_slots), static_cast<int>(centers_.shape.k) - 1);
       pairs_.push(within_ != 0, center * warp_size + owner_of_slot(bit % row_slots));
       measure_pairs(false);
     }
-    share_limits();
   }
 
   /// The label of the row that this lane owns, or `no_label`. The whole warp calls it.
@@ -139,20 +146,12 @@ class Refiner {
   }
 
  private:
-  __device__ __forceinline__ void share_limits() {
-    const float own = allowance_ >= 0 && open_.limit < HUGE_VALF ? open_.limit : -HUGE_VALF;
-#pragma unroll
-    for (int slot = 0; slot < row_slots; ++slot) {
-      limits_[slot] = __shfl_sync(whole_warp, own, owner_of_slot(slot));
-    }
-  }
-
   __device__ __forceinline__ void measure_pairs(bool to_the_end) {
     // A queue's idle lanes repeat its last pair, which changes no label.
     pairs_.drain<distance_lanes>(to_the_end, [&](bool /*active*/, int pair) {
       const int row = __shfl_sync(whole_warp, open_.row, pair % warp_size);
       const double distance = exact_distance<distance_lanes>(
-          rows_[row], centers_ + std::int64_t{pair / warp_size} * rows_.d, rows_.d);
+          rows_[row], centers_.at(blockIdx.y, pair / warp_size), rows_.d);
 #pragma unroll
       for (int lane = 0; lane < warp_size; lane += distance_lanes) {
         const int measured = __shfl_sync(whole_warp, pair, lane);
@@ -165,13 +164,11 @@ class Refiner {
   }
 
   const PlainRows& rows_;
-  const double* centers_;
-  int last_center_;
+  const Centers& centers_;
   OpenRow open_;
   int allowance_;
   /// centre x 32 + the lane that owns the row.
   WarpQueue<int> pairs_;
-  float limits_[row_slots];
   std::uint64_t within_ = 0;
   Nearest nearest_;
 };
@@ -190,7 +187,8 @@ __device__ __forceinline__ Operands operands_of(const HalfPasses& passes, std::i
 // Labels each row whose least score stands alone, and lists the others as open.
 // Work:  a block takes 256 rows and one set; neighbouring blocks share the rows.
 // Exact: a label stands only if the second score is more than `score_margin` above the first.
-// Cost:  reads the float16 rows and 8 bytes a row. Four instructions a score beside the products.
+// Cost:  reads the float16 rows and 8 bytes a row, and writes 8. Four instructions a score beside
+// the products.
 template <class Product>
 __global__ void __launch_bounds__(product_threads, Product::blocks_per_multiprocessor)
     half_screen_kernel(const __grid_constant__ HalfPasses passes) {
@@ -198,23 +196,36 @@ __global__ void __launch_bounds__(product_threads, Product::blocks_per_multiproc
   const std::int64_t set = blockIdx.x % sets;
   if (is_idle(passes.call, set)) return;
   const std::int64_t n = passes.rows.n;
-  const int wanted_row = static_cast<int>(blockIdx.x / sets) * product_threads + owned_row();
-  const int row = smaller(wanted_row, static_cast<int>(n - 1));
-  const Norms norms = passes.half_rows.norms[row];
+  const RowBounds& bounds = passes.bounds;
+  const bool is_listed = bounds.slacks != nullptr && bounds.is_listed[set] != 0;
+  const int count = is_listed ? bounds.pending.counts[set] : static_cast<int>(n);
+  const int first = static_cast<int>(blockIdx.x / sets) * product_threads;
+  if (first >= count) return;
+  const bool has_row = first + owned_row() < count;
+  const int place = smaller(first + owned_row(), count - 1);
+  const int row = is_listed ? bounds.pending.rows[set * n + place] : place;
 
   TwoLeast least;
   Product::run(operands_of(passes, set, row), shared_memory<uint4>(), least);
   const Ranking ranking = least.finish();
 
   const HalfCenters& centers = passes.half_centers;
-  const float limit =
-      ranking.best + score_margin(norms, centers.lengths[set * centers.padded_k + ranking.where],
-                                  centers.largest[set], passes.half_rows.steps);
+  const Norms norms = passes.half_rows.norms[row];
+  const Norms largest = centers.largest[set];
+  const int steps = passes.half_rows.steps;
+  // A centre farther out than this cannot be nearer than the chosen one.
+  const float chosen_length = centers.lengths[set * centers.padded_k + ranking.where];
+  const float reach = fminf(largest.length, fmaf(2, norms.length, chosen_length) * widen);
+  const float limit = ranking.best + score_margin(norms, reach, largest, steps);
+  const bool is_open = ranking.second <= limit;
+  if (has_row && bounds.slacks != nullptr) {
+    const float margin = score_margin(norms, largest.length, largest, steps);
+    bounds.slacks[set * n + row] = is_open ? 0 : slack_of(ranking, norms, margin);
+  }
   // A faulty card may choose padding, and must live to fail its check.
   const int label = smaller(ranking.where, static_cast<int>(passes.call.centers.shape.k) - 1);
-  if (wanted_row < n) passes.verdicts[set * n + row] = label;
-  append(wanted_row < n && ranking.second <= limit, OpenRow{row, limit}, passes.open + set * n,
-         passes.open_counts + set);
+  if (has_row) passes.verdicts[set * n + row] = label;
+  append(has_row && is_open, OpenRow{row, limit}, passes.open + set * n, passes.open_counts + set);
 }
 
 // Scores the open rows again, and decides among the centres within each one's limit in float64.
@@ -231,7 +242,7 @@ __global__ void __launch_bounds__(product_threads, 1)
     const unsigned index = first + owned_row();
     OpenRow open = passes.open[first_of_set + smaller(index, count - 1)];
     if (index >= count) open.limit = HUGE_VALF;
-    Refiner refiner{passes, set, open, queue};
+    Refiner refiner{passes, open, queue};
     Product::run(operands_of(passes, set, open.row), shared_memory<uint4>(), refiner);
     const int label = refiner.finish();
     if (index < count) passes.verdicts[first_of_set + open.row] = label;
@@ -243,17 +254,16 @@ __global__ void __launch_bounds__(product_threads, 1)
 
 constexpr int queue_bytes = product_threads / warp_size * Refiner::queue_items * sizeof(int);
 
-template <class Product>
+template <class Product, class Refining = Product>
 void run_with(const Device& device, const HalfPasses& passes) {
-  constexpr int stage_bytes = Product::shared_vectors * sizeof(uint4);
   static_assert(Product::shared_vectors <= StreamedProduct::shared_vectors);
   const std::int64_t sets = passes.call.centers.shape.sets;
   const std::int64_t tiles = ceil_div(passes.rows.n, product_threads);
   launch(half_screen_kernel<Product>, static_cast<unsigned>(tiles * sets), product_threads,
-         stage_bytes, device.stream(), passes);
+         Product::shared_vectors * sizeof(uint4), device.stream(), passes);
   const dim3 grid(device.blocks_for(passes.rows.n, product_threads), sets);
-  launch(half_refine_kernel<Product>, grid, product_threads, stage_bytes + queue_bytes,
-         device.stream(), passes);
+  launch(half_refine_kernel<Refining>, grid, product_threads,
+         Refining::shared_vectors * sizeof(uint4) + queue_bytes, device.stream(), passes);
 }
 
 template <int Steps = 1>
@@ -261,7 +271,10 @@ void run_for_width(const Device& device, const HalfPasses& passes) {
   if constexpr (Steps > max_resident_steps) {
     run_with<StreamedProduct>(device, passes);
   } else if (passes.half_rows.steps == Steps) {
-    run_with<ResidentProduct<Steps>>(device, passes);
+    // The longest resident rows leave the refiner too few registers.
+    using Resident = ResidentProduct<Steps>;
+    using Refining = std::conditional_t<Steps == max_resident_steps, StreamedProduct, Resident>;
+    run_with<Resident, Refining>(device, passes);
   } else {
     run_for_width<2 * Steps>(device, passes);
   }

@@ -3,6 +3,7 @@
 #include "kernels/cuda/device.hpp"
 #include "kernels/cuda/half_layout.hpp"
 #include "kernels/cuda/plain_rows.hpp"
+#include "kernels/cuda/row_bounds.hpp"
 #include "kernels/primitives.hpp"
 
 namespace covey::cuda {
@@ -26,6 +27,8 @@ struct HalfPasses {
   int* open_counts = nullptr;
   /// Out: the rows of which float16 tells too little. The counts must be zero.
   RowList hard;
+  /// If it has slacks, only the rows that it lists are screened, and their slacks are renewed.
+  RowBounds bounds;
 };
 
 /// The shared memory that a block needs, whatever the shape.

@@ -122,6 +122,8 @@ struct ResidentProduct {
   static constexpr int stage_vectors = group_vectors + bias_vectors;
   static constexpr int shared_vectors = stages * stage_vectors;
   static constexpr int blocks_per_multiprocessor = Steps < 8 ? 2 : 1;
+  /// The longest rows leave too few registers for the loads of a whole group.
+  static constexpr int unrolled_pieces = Steps < max_resident_steps ? group_pieces : 2;
 
   template <class Visitor>
   __device__ static __forceinline__ void run(const Operands& in, uint4* shared, Visitor& visitor) {
@@ -152,7 +154,7 @@ struct ResidentProduct {
     run_pipeline<stages>(groups, fetch, [&](int group, int stage) {
       const uint4* staged = shared + stage * stage_vectors;
       const auto* staged_biases = reinterpret_cast<const float*>(staged + group_vectors);
-#pragma unroll
+#pragma unroll unrolled_pieces
       for (int piece = 0; piece < group_pieces; ++piece) {
         // Long rows go two pieces at a time, which gives the tensor cores eight independent sums.
         const bool may_end = Steps < 4 || piece % 2 == 0;

@@ -30,9 +30,13 @@ template <class... Parameters>
 void allow_shared_memory(void (*kernel)(Parameters...), std::size_t shared_bytes) {
   constexpr std::size_t always_allowed = std::size_t{48} * 1024;
   if (shared_bytes <= always_allowed) return;
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             static_cast<int>(shared_bytes)),
-        "reserving shared memory");
+  // Always the card's limit: another thread, or a graph, may count on more than this launch does.
+  constexpr const char* what = "reserving shared memory";
+  int card = 0;
+  int limit = 0;
+  check(cudaGetDevice(&card), what);
+  check(cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, card), what);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limit), what);
 }
 
 /// Queues `kernel` on `stream`. The arguments are copied before this returns.

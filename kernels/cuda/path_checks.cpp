@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <mutex>
+#include <span>
 
 #include "kernels/cuda/cuda_backend.hpp"
 #include "kernels/cuda/screen_choice.hpp"
@@ -40,6 +41,10 @@ std::vector<Path> paths_of(const Device& device) {
       {"float32 screen, wide rows", {2, 19, 37}},
       {"float32 screen, many centres", {1, 250, 17}},
       {"float32 screen, float64 rows", {1, 19, 13}, Job::assign, Screen::float32, DType::float64},
+      {"float32 screen, float16 rows", {1, 19, 13}, Job::assign, Screen::float32, DType::float16},
+      {"float32 screen, bfloat16 rows", {1, 9, 37}, Job::assign, Screen::float32, DType::bfloat16},
+      {"float32 screen, uint8 rows", {1, 11, 3}, Job::assign, Screen::float32, DType::uint8},
+      {"graph replay", {2, 11, 3}, Job::replay},
       {"seeding, narrow rows", {2, 5, 3}, Job::seed},
       {"seeding, wide rows", {2, 9, 37}, Job::seed},
       {"seeding, many candidates", {1, 25, 130}, Job::seed},
@@ -52,7 +57,30 @@ std::vector<Path> paths_of(const Device& device) {
     const Path path = tensor_path(std::int64_t{steps} * step_features);
     if (TensorScreen::is_possible(device, path.shape)) paths.push_back(path);
   }
+  const Path replayed{"tensor cores, float16 rows in a graph",
+                      {2, 19, 21},
+                      Job::replay,
+                      Screen::tensor,
+                      DType::float16};
+  if (TensorScreen::is_possible(device, replayed.shape)) paths.push_back(replayed);
   return paths;
+}
+
+/// A value of that type near `value`, which must be 1 or more.
+void append_as(DType dtype, double value, std::vector<std::byte>& bytes) {
+  const auto append = [&](auto stored) {
+    const auto added = std::as_bytes(std::span{&stored, 1});
+    bytes.insert(bytes.end(), added.begin(), added.end());
+  };
+  const auto upper_bits = [](double number, int dropped) {
+    return static_cast<std::uint16_t>(same_bits<std::uint32_t>(static_cast<float>(number)) >>
+                                      dropped);
+  };
+  if (dtype == DType::float64) append(value);
+  if (dtype == DType::float32) append(static_cast<float>(value));
+  if (dtype == DType::float16) append(upper_bits(std::min(value, 65504.0) * 0x1p-112, 13));
+  if (dtype == DType::bfloat16) append(upper_bits(value, 16));
+  if (dtype == DType::uint8) append(static_cast<std::uint8_t>(std::min(value, 255.0)));
 }
 
 /// Rows lie between two centres, at every distance from the boundary down to the last bit, so that
@@ -61,17 +89,21 @@ PathCheck check_path(int gpu_index, const Path& path) {
   constexpr std::int64_t n = 131;
   const auto [sets, k, d] = path.shape;
   const Random random{.seed = 1, .purpose = Purpose::generate};
+  const double spread = size_of(path.dtype) < 4 ? 100 : 1;
   std::vector<double> centers(path.shape.values());
   for (std::int64_t i = 0; i < path.shape.values(); ++i) {
     centers[i] = round_to(path.job == Job::soft ? path.dtype : DType::float64,
-                          100 + random.uniform(0, 0, i));
+                          100 + spread * random.uniform(0, 0, i));
   }
-  Trial trial{.job = path.job, .shape = path.shape, .centers = {centers, centers}};
-  std::ranges::rotate(trial.centers[1], trial.centers[1].begin() + d);
+  Trial trial{.job = path.job, .shape = path.shape, .centers = {centers, centers, centers}};
+  // The centres creep, so that bounds skip some rows, and then change places.
+  for (std::int64_t f = 0; f < d; ++f) trial.centers[1][f] += 0x1p-12;
+  std::ranges::rotate(trial.centers[2], trial.centers[2].begin() + d);
 
   std::vector<double> doubles;
   for (std::int64_t row = 0; row < n; ++row) {
-    const double share = 0.5 + std::ldexp(row % 2 == 0 ? 0.5 : -0.5, -static_cast<int>(row % 29));
+    const int closeness = row < n / 2 ? static_cast<int>(row % 29) : static_cast<int>(row % 3);
+    const double share = 0.5 + std::ldexp(row % 2 == 0 ? 0.5 : -0.5, -closeness);
     for (std::int64_t f = 0; f < d; ++f) {
       doubles.push_back(
           std::lerp(centers[row % k * d + f], centers[(7 * row + 1) % k * d + f], share));
@@ -79,9 +111,9 @@ PathCheck check_path(int gpu_index, const Path& path) {
   }
   // Out of float16's range.
   doubles.back() = 1e9;
-  const std::vector<float> floats(doubles.begin(), doubles.end());
-  trial.rows = {.data = doubles.data(), .dtype = path.dtype, .n = n, .d = d, .row_stride = d};
-  if (path.dtype == DType::float32) trial.rows.data = floats.data();
+  std::vector<std::byte> stored;
+  for (const double value : doubles) append_as(path.dtype, value, stored);
+  trial.rows = rows_of({stored.data(), path.dtype, n, d});
 
   std::string detail =
       difference_from_reference(*make_backend({.gpu_index = gpu_index}, path.screen), trial);

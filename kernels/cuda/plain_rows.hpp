@@ -91,6 +91,10 @@ COVEY_HD bool keeps_sums(const Assign& call) {
   return call.sums.words != nullptr;
 }
 
+COVEY_HD bool is_idle(const Assign& call, std::int64_t set) {
+  return keeps_sums(call) && call.tallies[set].idle != 0;
+}
+
 /// The coordinates that screens work in: (value - origin) x scale, with the origin in the midst of
 /// the rows and a power of two that makes them a few units wide. Any frame gives exact results; a
 /// poor one only leaves more rows open.

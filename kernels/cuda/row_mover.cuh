@@ -10,10 +10,6 @@
 
 namespace covey::cuda {
 
-COVEY_HD bool is_idle(const Assign& call, std::int64_t set) {
-  return keeps_sums(call) && call.tallies[set].idle != 0;
-}
-
 struct alignas(16) Move {
   int row;
   /// Counted from the block's first set.

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "kernels/cuda/device.hpp"
+#include "kernels/steps/step.hpp"
 
 namespace covey::cuda {
 

@@ -11,8 +11,9 @@ namespace covey::cuda {
 enum class Screen : std::uint8_t {
   automatic,
   float32,
-  /// Wherever it is possible, and without its check on first use.
+  /// Wherever it is possible, with bounds, and without its check on first use.
   tensor,
+  unbounded_tensor,
 };
 
 std::unique_ptr<Backend> make_backend(const BackendOptions& options, Screen screen);

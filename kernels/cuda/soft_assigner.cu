@@ -95,16 +95,15 @@ void merge_parts(const Device& device, const SoftJob& job) {
 
 }  // namespace
 
-SoftAssigner::SoftAssigner(Device& device, ResidentRows& rows, const Workload& workload)
+SoftAssigner::SoftAssigner(Device& device, ResidentRows& rows, const Shape& shape, bool with_sums)
     : device_(device), rows_(rows) {
-  const Shape& shape = workload.soft_shape;
   // Below this, the products' trips through memory cost more than their halved arithmetic saves.
   if (shape.d >= 32 && shape.k >= 32 && shape.k * shape.d >= 4096 && Blas::is_installed()) {
     reserve_products(shape);
   }
   if (!blas_) scratch_.reserve(device, shape.sets * round_up(shape.k, soft_side) * shape.d);
   const std::int64_t record = SoftSums::values + (blas_ ? 0 : shape.d);
-  const std::int64_t words = shape.sets * (1 + (workload.soft_sums ? shape.k * record : 0));
+  const std::int64_t words = shape.sets * (1 + (with_sums ? shape.k * record : 0));
   const std::int64_t parts = std::clamp<std::int64_t>(
       std::min(ceil_div(rows.plain().n, soft_tile_rows), most_words / words), 1,
       warps_a_multiprocessor * device.multiprocessors());

@@ -11,7 +11,8 @@ namespace covey::cuda {
 /// SoftAssign: in one fused pass, or for many centres and features between two cuBLAS products.
 class SoftAssigner {
  public:
-  SoftAssigner(Device& device, ResidentRows& rows, const Workload& workload);
+  /// For batches of up to this shape.
+  SoftAssigner(Device& device, ResidentRows& rows, const Shape& shape, bool with_sums);
 
   void run(const SoftAssign& call);
 

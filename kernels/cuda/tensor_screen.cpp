@@ -16,7 +16,8 @@ std::int64_t sets_together(std::int64_t n, const Shape& shape) {
 }
 
 /// Points the arrays of `passes` into `memory`, unless that is null, and returns their bytes.
-std::int64_t lay_out(std::int64_t n, const Shape& shape, std::byte* memory, HalfPasses& passes) {
+std::int64_t lay_out(std::int64_t n, const Shape& shape, bool keeps_bounds, std::byte* memory,
+                     HalfPasses& passes) {
   std::int64_t bytes = 0;
   const auto place = [&]<class T>(T*& array, std::int64_t count) {
     constexpr std::int64_t cache_line = 128;
@@ -26,19 +27,42 @@ std::int64_t lay_out(std::int64_t n, const Shape& shape, std::byte* memory, Half
   const std::int64_t sets = sets_together(n, shape);
   const std::int64_t steps = passes.half_rows.steps = half_steps(shape.d);
   const std::int64_t centers = sets * round_up(shape.k, panel_centers);
-  // These three are cleared together, up to the start of the fourth.
+  // These are cleared together, up to the start of the biases.
   place(passes.half_centers.largest, sets);
   place(passes.open_counts, sets);
   place(passes.hard.counts, sets);
+  place(passes.bounds.largest_drifts, sets);
+  place(passes.bounds.is_listed, sets);
+  place(passes.bounds.pending.counts, sets);
   place(passes.half_centers.biases, centers);
   place(passes.half_centers.lengths, centers);
   place(passes.half_centers.values, centers * steps * 2);
   place(passes.half_rows.quads, n * steps * HalfRows::quads_per_step);
   place(passes.half_rows.norms, n);
-  place(passes.verdicts, sets * n);
   place(passes.open, sets * n);
   place(passes.hard.rows, sets * n);
+  // The screen is done with the one list before the other is begun.
+  passes.bounds.pending.rows = passes.hard.rows;
+  place(passes.verdicts, (keeps_bounds ? shape.sets : sets) * n);
+  if (!keeps_bounds) return bytes;
+  place(passes.bounds.drifts, sets * shape.k);
+  place(passes.bounds.last_centers, shape.values());
+  place(passes.bounds.slacks, shape.sets * n);
   return bytes;
+}
+
+/// Whether the screen fits beside what a method will allocate.
+bool has_room(const Device& device, std::int64_t n, const Workload& workload, bool keeps_bounds) {
+  const Shape& shape = workload.shape;
+  const std::int64_t center_words =
+      workload.sums.record_words() + 2 * shape.d + ExactSum::limbs + 8;
+  const std::int64_t still_to_come = 16 * shape.sets * n + 8 * shape.centers() * center_words;
+  HalfPasses unplaced;
+  return device.has_room(lay_out(n, shape, keeps_bounds, nullptr, unplaced) + still_to_come);
+}
+
+double products_a_multiprocessor(const Device& device, std::int64_t n, const Shape& shape) {
+  return static_cast<double>(n) * static_cast<double>(shape.values()) / device.multiprocessors();
 }
 
 }  // namespace
@@ -57,56 +81,81 @@ bool TensorScreen::is_worthwhile(const Device& device, std::int64_t n, const Wor
   constexpr double least_products_a_multiprocessor = 1 << 20;
   constexpr std::int64_t least_centers_for_one_pass = 64;
   if (shape.k < 2 || shape.k * shape.d <= least_values ||
-      static_cast<double>(n) * static_cast<double>(shape.values()) <
-          least_products_a_multiprocessor * device.multiprocessors() ||
+      products_a_multiprocessor(device, n, shape) < least_products_a_multiprocessor ||
       (!workload.many_passes && shape.centers() < least_centers_for_one_pass)) {
     return false;
   }
-  const std::int64_t center_words =
-      workload.sums.record_words() + 2 * shape.d + ExactSum::limbs + 8;
-  const std::int64_t still_to_come = 16 * shape.sets * n + 8 * shape.centers() * center_words;
-  HalfPasses unplaced;
-  return device.has_room(lay_out(n, shape, nullptr, unplaced) + still_to_come);
+  return has_room(device, n, workload, /*keeps_bounds=*/false);
+}
+
+bool TensorScreen::wants_bounds(const Device& device, std::int64_t n, const Workload& workload) {
+  // Below this, a screen of all rows is done about as soon as the bounds' three launches are.
+  constexpr double least_products_a_multiprocessor = 1 << 26;
+  return workload.many_passes && workload.sums.d > 0 &&
+         products_a_multiprocessor(device, n, workload.shape) >= least_products_a_multiprocessor &&
+         has_room(device, n, workload, /*keeps_bounds=*/true);
 }
 
 TensorScreen::TensorScreen(Device& device, ResidentRows& rows, FloatScreen& fallback,
-                           const Shape& largest)
+                           const Shape& largest, bool keeps_bounds)
     : device_(device),
       rows_(rows),
       fallback_(fallback),
-      max_k_(largest.k),
+      largest_(largest),
       sets_together_(sets_together(rows.plain().n, largest)),
       passes_{.rows = rows.plain()} {
   const std::int64_t n = rows.plain().n;
-  lay_out(n, largest, memory_.reserve(device, lay_out(n, largest, nullptr, passes_)), passes_);
+  const std::int64_t bytes = lay_out(n, largest, keeps_bounds, nullptr, passes_);
+  lay_out(n, largest, keeps_bounds, memory_.reserve(device, bytes), passes_);
+  if (keeps_bounds) {
+    // The verdicts and all that follows them.
+    auto* kept = reinterpret_cast<std::byte*>(passes_.verdicts);
+    device.fill(kept, 0, memory_.data() + bytes - kept);
+  }
   pack_half_rows(device, rows.plain(), rows.frame(), passes_.half_rows);
 }
 
 void TensorScreen::assign(const Assign& call) {
   const Shape& shape = call.centers.shape;
+  const std::int64_t n = rows_.plain().n;
+  float* slacks = passes_.bounds.slacks;
+  const bool uses_bounds =
+      slacks != nullptr && keeps_sums(call) && shape.k == largest_.k && shape.sets <= largest_.sets;
+  // Such a call overwrites the verdicts that the slacks speak of.
+  if (slacks != nullptr && keeps_sums(call) && !uses_bounds) {
+    device_.fill(slacks, 0, largest_.sets * n * std::int64_t{sizeof(float)});
+  }
   for (std::int64_t first = 0; first < shape.sets; first += sets_together_) {
-    Assign part = call;
+    HalfPasses passes = passes_;
+    Assign& part = passes.call = call;
     part.centers.values = call.centers.at(first, 0);
     part.centers.shape.sets = std::min(sets_together_, shape.sets - first);
-    part.labels += first * rows_.plain().n;
+    part.labels += first * n;
     if (keeps_sums(call)) {
       part.sums.words = call.sums.record(first * shape.k);
       part.tallies += first;
+    } else {
+      passes.verdicts = part.labels;
     }
-    assign_together(part);
+    passes.bounds.slacks = uses_bounds ? slacks + first * n : nullptr;
+    if (uses_bounds) {
+      passes.verdicts += first * n;
+      passes.bounds.last_centers += first * shape.k * shape.d;
+    }
+    assign_together(passes);
   }
 }
 
-void TensorScreen::assign_together(const Assign& call) {
-  HalfPasses passes = passes_;
-  passes.call = call;
+void TensorScreen::assign_together(HalfPasses passes) {
+  const Assign& call = passes.call;
   passes.half_centers.padded_k = static_cast<int>(round_up(call.centers.shape.k, panel_centers));
-  if (!keeps_sums(call)) passes.verdicts = call.labels;
-
   device_.fill(memory_.data(), 0,
                reinterpret_cast<std::byte*>(passes.half_centers.biases) - memory_.data());
   pack_half_centers(device_, call.centers, rows_.frame(), passes.half_rows.steps,
                     passes.half_centers);
+  if (passes.bounds.slacks != nullptr) {
+    advance_bounds(device_, passes.rows.n, rows_.frame(), call, passes.verdicts, passes.bounds);
+  }
   run_half_passes(device_, passes);
   if (keeps_sums(call)) apply_verdicts(device_, rows_.plain(), call, passes.verdicts);
   fallback_.assign(call, passes.hard);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "kernels/backend.hpp"
 #include "kernels/cuda/float_screen.hpp"
 #include "kernels/cuda/half_passes.hpp"
 
@@ -15,20 +16,23 @@ class TensorScreen {
   static bool is_possible(const Device& device, const Shape& shape);
   /// Whether it should beat the float32 screen, and fits beside what a method will allocate.
   static bool is_worthwhile(const Device& device, std::int64_t n, const Workload& workload);
+  /// Whether it should also keep bounds, by which later assignments with sums skip rows.
+  static bool wants_bounds(const Device& device, std::int64_t n, const Workload& workload);
 
   /// Queues making the float16 copy of the rows.
-  TensorScreen(Device& device, ResidentRows& rows, FloatScreen& fallback, const Shape& largest);
+  TensorScreen(Device& device, ResidentRows& rows, FloatScreen& fallback, const Shape& largest,
+               bool keeps_bounds);
 
-  bool serves(const Shape& shape) const { return shape.k <= max_k_; }
+  bool serves(const Shape& shape) const { return shape.k <= largest_.k; }
   void assign(const Assign& call);
 
  private:
-  void assign_together(const Assign& call);
+  void assign_together(HalfPasses passes);
 
   Device& device_;
   ResidentRows& rows_;
   FloatScreen& fallback_;
-  std::int64_t max_k_;
+  Shape largest_;
   std::int64_t sets_together_;
   DeviceArray<std::byte> memory_;
   HalfPasses passes_;

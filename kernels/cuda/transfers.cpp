@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "kernels/steps/matrix_steps.hpp"
 #include "kernels/threads.hpp"
 
 namespace covey::cuda {

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "kernels/cuda/device.hpp"
+#include "kernels/steps/rows.hpp"
 
 namespace covey::cuda {
 

@@ -38,7 +38,7 @@ class TrialRun {
                       .soft_shape = trial_.job == Job::soft ? trial_.shape : Shape{.sets = 0},
                       .soft_sums = true});
     set_centers(trial_.centers.front());
-    if (trial_.job == Job::assign) assign(sums);
+    if (trial_.job == Job::assign || trial_.job == Job::replay) assign(sums);
     if (trial_.job == Job::seed) seed();
     if (trial_.job == Job::pairwise) pairwise();
     if (trial_.job == Job::soft) soft_assign();
@@ -72,9 +72,14 @@ class TrialRun {
     const auto tallies = filled<AssignTally>(shape.sets);
     const auto labels = filled<std::int32_t>(shape.sets * rows_.n, 0xff);
     sums.words = words.data();
+    const std::function<void()> directly = [&] {
+      backend_.assign({centers_, labels.data(), sums, tallies.data()});
+    };
+    std::function<void()> replay;
     for (const std::vector<double>& values : trial_.centers) {
       set_centers(values);
-      backend_.assign({centers_, labels.data(), sums, tallies.data()});
+      (replay ? replay : directly)();
+      if (trial_.job == Job::replay && !replay) replay = backend_.record(directly);
       note("label", labels);
     }
     note("sum", words);

@@ -11,7 +11,8 @@
 
 namespace covey::cuda {
 
-enum class Job : std::uint8_t { assign, seed, pairwise, soft };
+/// `replay` is `assign` with all assignments but the first as a recorded graph.
+enum class Job : std::uint8_t { assign, replay, seed, pairwise, soft };
 
 /// Rows in host memory, and batches of centres to label them with in turn.
 struct Trial {
@@ -19,7 +20,7 @@ struct Trial {
   Rows rows;
   std::optional<Magnitudes> weight_sizes;
   Shape shape;
-  /// Jobs other than `assign` take only the first.
+  /// Jobs other than `assign` and `replay` take only the first.
   std::vector<std::vector<double>> centers;
 };
 

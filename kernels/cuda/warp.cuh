@@ -64,13 +64,22 @@ __device__ __forceinline__ int rank_in(unsigned votes) {
   return __popc(votes & ((1U << lane_in_warp()) - 1));
 }
 
+/// For values that are not negative, and so ordered as their bits are.
+__device__ __forceinline__ void raise_to(float* target, float value) {
+  atomicMax(reinterpret_cast<unsigned*>(target), __float_as_uint(value));
+}
+
+/// Lengthens a list in global memory, and returns the first new place. The whole warp calls it.
+__device__ __forceinline__ int claim_places(int* length, int count) {
+  return __shfl_sync(whole_warp, lane_in_warp() == 0 ? atomicAdd(length, count) : 0, 0);
+}
+
 /// Adds `item` to a list in global memory if it is `wanted`. The whole warp calls it.
 template <class Item>
 __device__ __forceinline__ void append(bool wanted, const Item& item, Item* list, int* count) {
   const unsigned votes = __ballot_sync(whole_warp, wanted);
   if (votes == 0) return;
-  const int first = lane_in_warp() == 0 ? atomicAdd(count, __popc(votes)) : 0;
-  const int place = __shfl_sync(whole_warp, first, 0) + rank_in(votes);
+  const int place = claim_places(count, __popc(votes)) + rank_in(votes);
   if (wanted) list[place] = item;
 }
 

@@ -27,6 +27,7 @@ struct Machine {
   std::int64_t memory_bytes = std::int64_t{4} << 30;
   /// The most that a block can opt in to.
   int shared_bytes = 99 * 1024;
+  bool has_memory_pools = true;
   Order order = Order::shuffled;
   Arithmetic arithmetic = Arithmetic::a100;
   Delivery delivery = Delivery::at_wait;

@@ -26,7 +26,11 @@ target_compile_options(covey_cuda_suites PRIVATE -O0)
 
 covey_add_test(covey_cuda_tests SOURCES cards_test.cpp runtime_test.cpp
   LIBRARIES covey_cuda_suites covey_support covey_cuda_emulated)
-covey_add_test(covey_cuda_traced_tests SOURCES assign_counts.cpp traced_test.cpp
-  LIBRARIES covey_support covey_cuda_traced)
-set_source_files_properties(assign_counts.cpp cards_test.cpp runtime_test.cpp traced_test.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
+add_library(covey_pass_counts OBJECT pass_counts.cpp)
+target_link_libraries(covey_pass_counts PUBLIC covey_support)
+covey_add_test(covey_cuda_traced_tests SOURCES traced_test.cpp
+  LIBRARIES covey_pass_counts covey_support covey_cuda_traced)
+add_executable(covey_gpu_counts counts_main.cpp)
+target_link_libraries(covey_gpu_counts PRIVATE covey_pass_counts covey_support covey_cuda_traced)
+set_source_files_properties(cards_test.cpp counts_main.cpp pass_counts.cpp runtime_test.cpp
+  traced_test.cpp PROPERTIES COMPILE_OPTIONS -O0)

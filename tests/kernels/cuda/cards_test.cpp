@@ -20,6 +20,7 @@ void expect_exact_tensor_screen(const simt::Machine& card, std::size_t first, st
     expect_same_as_reference(all[i], cuda::Screen::tensor);
   }
   for (const std::int64_t d : {16, 300}) expect_exact_beside_boundaries(d, 0, cuda::Screen::tensor);
+  expect_exact_as_a_boundary_sweeps(0);
   EXPECT_GT(simt::counters().mma_instructions, 0);
 }
 

@@ -1,7 +1,8 @@
 // What a fit asks of the CUDA runtime: memory, launches and waits.
-#include "host/methods/kmeans.hpp"
-#include "kernels/cuda/screen_choice.hpp"
+#include <future>
+
 #include "tests/kernels/cuda/gpu_rows.hpp"
+#include "tests/kernels/cuda/trials.hpp"
 #include "tests/simt/control.hpp"
 #include "tests/simt/device/runtime_api.hpp"
 #include "tests/support/fits.hpp"
@@ -12,18 +13,11 @@ namespace {
 using cuda::Screen;
 using ::testing::HasSubstr;
 
-Result fit_by(Screen screen, const MatrixView& rows, const KMeans& method,
-              const Compute& compute = {}) {
-  const PreparedRows data{rows, {}, {}, Metric::sqeuclidean, Threads{1}};
-  Engine engine{cuda::make_backend({}, screen), data, compute};
-  return fit_method(engine, method, {});
-}
-
 TEST(Runtime, AFailedAllocationLeaksNothingAndSpoilsNoLaterFit) {
   const Matrix rows = Sample{Kind::blobs, DType::float32, 60, 9, 1}.rows();
   const KMeans method{.k = 3, .n_init = 1, .max_iter = 1};
   for (const Screen screen : {Screen::float32, Screen::tensor}) {
-    const simt::ScopedMachine machine{{}};
+    const simt::ScopedMachine machine{{.has_memory_pools = screen == Screen::tensor}};
     const Result want = fit_by(screen, rows, method);
     const std::int64_t allocations = simt::counters().allocations;
     ASSERT_GT(allocations, 10);
@@ -61,6 +55,62 @@ TEST(Runtime, ABurstOfIterationsWaitsOnceAndNeverAllocates) {
     EXPECT_GT(result.iterations, 3);
     EXPECT_GE(bursts, 2);
   }
+}
+
+TEST(Runtime, WorkThatCannotBeRecordedLeavesTheBackEndUsable) {
+  const std::unique_ptr<Backend> backend = make_backend("cuda");
+  const Buffer<std::uint8_t> buffer{*backend, 1};
+  std::uint8_t value = 0;
+  backend->fill(buffer.data(), 1, 1);
+  EXPECT_FALSE(backend->record([&] {
+    backend->fill(buffer.data(), 2, 1);
+    backend->download(&value, buffer.data(), 1);
+  }));
+  backend->download(&value, buffer.data(), 1);
+  EXPECT_EQ(value, 1);
+}
+
+TEST(Runtime, FitsMayRunSideBySide) {
+  const Matrix rows = Sample{Kind::blobs, DType::float32, 100, 9, 2}.rows();
+  const KMeans method{.k = 5, .n_init = 1, .tol = 0};
+  const Result want = fit(rows, method);
+  const auto fit_often = [&] {
+    for (int i = 0; i < 5; ++i) expect_same_fit(fit_by(Screen::tensor, rows, method), want);
+  };
+  auto other = std::async(std::launch::async, fit_often);
+  fit_often();
+  other.get();
+}
+
+TEST(Runtime, BoundsSpareSettledRowsTheirScreenAndRestWhileCentersJump) {
+  constexpr std::int64_t n = 2048;
+  const Matrix rows = matrix_of(DType::float32, n, 16, [](auto row, auto f) {
+    return (row % 16 == f ? 10 : 0) + 0.01 * seeded_below(f, row, 100);
+  });
+  const PreparedRows data{rows, {}, {}, Metric::sqeuclidean, Threads{1}};
+  Engine engine{cuda::make_backend({}, Screen::tensor), data, {}};
+  const Shape shape{1, 16, 16};
+  ClusterSums sums = engine.sum_layout();
+  engine.reserve({.shape = shape, .sums = sums, .many_passes = true});
+  const auto words = engine.zeros<std::int64_t>(shape.k * sums.record_words());
+  const auto tallies = engine.zeros<AssignTally>(1);
+  const auto labels = engine.zeros<std::int32_t>(n);
+  sums.words = words.data();
+  const auto products_with = [&](std::int64_t first_row, double shift) {
+    const auto values = engine.upload(values_of(matrix_of(
+        DType::float64, 16, 16, [&](auto c, auto f) { return rows(first_row + c, f) + shift; })));
+    simt::reset_counters();
+    engine.assign({{values.data(), shape}, labels.data(), sums, tallies.data()});
+    EXPECT_EQ(engine.on_host(labels)[n - 1], 15 - first_row);
+    return simt::counters().mma_instructions;
+  };
+  const std::int64_t all = n * 16 * 16 / (16 * 8 * 16);
+  EXPECT_EQ(products_with(0, 0), all);
+  EXPECT_EQ(products_with(0, 0.1), 0);
+  EXPECT_EQ(products_with(1, 0), all);
+  // Labels that the caller changes are put right, though no row is screened.
+  engine.fill_bytes(labels, 0);
+  EXPECT_EQ(products_with(1, 0), 0);
 }
 
 TEST(Runtime, RowsOnTheGpuAreNeitherCopiedNorMoved) {

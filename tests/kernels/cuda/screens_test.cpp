@@ -20,6 +20,25 @@ TEST_P(Screens, RoundingsThatLeanOneWayChangeNoLabel) {
   }
 }
 
+TEST_P(Screens, BoundsSkipNoRowThatABoundaryCrosses) {
+  for (const double offset : {0.0, 1e9}) expect_exact_as_a_boundary_sweeps(offset);
+}
+
+// Restarts end at different times, clusters are refilled, and iterations are replayed.
+TEST_P(Screens, WholeFitsWithBoundsMatchTheReference) {
+  for (const Kind kind : {Kind::blobs, Kind::lattice, Kind::two_scales}) {
+    const Matrix rows = Sample{kind, DType::float32, 400, 10, 3}.rows();
+    const Matrix far =
+        matrix_of(DType::float32, 5, 10, [](auto center, auto) { return 9 * center; });
+    for (const KMeans& method :
+         {KMeans{.k = 9, .init = Seeding::forgy, .n_init = 3, .max_iter = 12, .tol = 0},
+          KMeans{.k = 5, .centers = far, .max_iter = 12, .tol = 0}}) {
+      expect_same_fit(fit_by(cuda::Screen::tensor, rows, method),
+                      fit(rows, method, {.compute = {.device = "reference"}}));
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Backends, Screens, ::testing::Values("cuda"), backend_name);
 
 }  // namespace

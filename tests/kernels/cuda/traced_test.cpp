@@ -1,6 +1,6 @@
 // The kernels under the tracer, which ends the program at a race or a read of unwritten memory.
 #include "kernels/cuda/cuda_backend.hpp"
-#include "tests/kernels/cuda/assign_counts.hpp"
+#include "tests/kernels/cuda/pass_counts.hpp"
 #include "tests/support/fits.hpp"
 
 namespace covey::testing {
@@ -32,7 +32,7 @@ TEST(Traffic, MemoryBoundShapesMoveLittleMoreThanTheLeastPossible) {
   for (const auto& [shape, screen] :
        {std::pair{Shape{1, 16, 3}, Screen::float32}, std::pair{Shape{1, 10, 16}, Screen::float32},
         std::pair{Shape{1, 64, 16}, Screen::tensor}, std::pair{Shape{1, 32, 64}, Screen::tensor}}) {
-    const AssignCounts counts = count_assignment(n, shape, DType::float32, screen);
+    const PassCounts counts = count_assignments(n, shape, screen).unbounded;
     const simt::Traffic& traffic = counts.traffic;
     const std::int64_t least = n * (4 * shape.d + 4);
     SCOPED_TRACE(shape.d);
@@ -46,10 +46,18 @@ TEST(Traffic, MemoryBoundShapesMoveLittleMoreThanTheLeastPossible) {
   }
 }
 
+TEST(Traffic, ASkippedRowCostsOnlyItsBoundAndItsLabels) {
+  constexpr std::int64_t n = 4096;
+  const simt::ScopedMachine machine{{.finds_races = false}};
+  const PassCounts counts = count_assignments(n, {1, 8, 64}, Screen::tensor).settled;
+  EXPECT_EQ(counts.mma_instructions, 0);
+  EXPECT_LE(counts.bytes_moved(), 1.2 * n * (8 + 4 + 8) + 64 * 1024);
+}
+
 TEST(Traffic, ABatchOfSetsReadsTheRowsOnce) {
   constexpr std::int64_t n = 8192;
   const simt::ScopedMachine machine{{.finds_races = false}};
-  const AssignCounts counts = count_assignment(n, {4, 5, 8}, DType::float32, Screen::float32);
+  const PassCounts counts = count_assignments(n, {4, 5, 8}, Screen::float32).unbounded;
   EXPECT_LE(counts.traffic.read.bytes, 1.2 * n * (4 * 8 + 4 * 4));
 }
 

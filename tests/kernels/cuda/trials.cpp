@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "host/methods/kmeans.hpp"
 #include "kernels/cuda/trial.hpp"
 
 namespace covey::testing {
@@ -17,6 +18,13 @@ std::string difference(const MatrixView& rows, std::span<const double> weights, 
 }
 
 }  // namespace
+
+Result fit_by(cuda::Screen screen, const MatrixView& rows, const KMeans& method,
+              const Compute& compute) {
+  const PreparedRows data{rows, {}, {}, Metric::sqeuclidean, Threads{1}};
+  Engine engine{cuda::make_backend({}, screen), data, compute};
+  return fit_method(engine, method, {});
+}
 
 std::vector<Case> tensor_cases() {
   constexpr std::array shapes{Shape{1, 2, 9},   Shape{3, 17, 16},   Shape{1, 130, 17},
@@ -39,7 +47,7 @@ std::string difference_as_centers_move(const MatrixView& rows, std::span<const d
   const std::vector<double> start = random_rows(rows, shape.centers(), 0);
   const std::vector<double> goal = random_rows(rows, shape.centers(), 1);
   cuda::Trial trial{.shape = shape};
-  for (const double share : {0.0, 0.01, 0.5}) {
+  for (const double share : {0.0, 0.01, 0.03, 0.5}) {
     std::vector<double>& centers = trial.centers.emplace_back();
     for (std::size_t i = 0; i < start.size(); ++i) {
       centers.push_back(std::lerp(start[i], goal[i], share));
@@ -67,6 +75,20 @@ void expect_exact_beside_boundaries(std::int64_t d, double offset, cuda::Screen 
   });
   EXPECT_EQ(difference(rows, {}, {.shape = {1, k, d}, .centers = {values_of(centers)}}, screen), "")
       << d << " features at " << offset;
+}
+
+void expect_exact_as_a_boundary_sweeps(double offset) {
+  constexpr std::int64_t d = 9;
+  const Matrix rows = matrix_of(DType::float64, 600, d, [&](std::int64_t row, auto) {
+    // Most are far enough from the boundary to keep the bounds in use.
+    return offset + (row % 2 == 0 ? 1e-4 * static_cast<double>(row) : row % 4 == 1 ? -0.8 : 0.8);
+  });
+  cuda::Trial trial{.job = cuda::Job::replay, .shape = {1, 2, d}};
+  for (const double shift : {0.0, 0.001, 0.002, 0.003, 0.01, 0.02, 0.02, 0.04, 0.0}) {
+    trial.centers.push_back(values_of(matrix_of(
+        DType::float64, 2, d, [&](auto center, auto) { return offset + shift + 2 * center - 1; })));
+  }
+  EXPECT_EQ(difference(rows, {}, trial, cuda::Screen::tensor), "") << offset;
 }
 
 }  // namespace covey::testing

@@ -9,6 +9,9 @@
 
 namespace covey::testing {
 
+Result fit_by(cuda::Screen screen, const MatrixView& rows, const KMeans& method,
+              const Compute& compute = {});
+
 /// Each kind of data in both types, on shapes that reach every tensor-core kernel and are off its
 /// tiles.
 std::vector<Case> tensor_cases();
@@ -21,5 +24,9 @@ void expect_same_as_reference(const Case& c, cuda::Screen screen);
 /// Rows at every distance from the boundary between two centres, down to the last bit. All their
 /// roundings to float16 lean the same way, which random rows never do.
 void expect_exact_beside_boundaries(std::int64_t d, double offset, cuda::Screen screen);
+
+/// Rows lie along the line between two centres, which then creep along it side by side. That uses
+/// up each row's slack exactly as fast as its bound allows.
+void expect_exact_as_a_boundary_sweeps(double offset);
 
 }  // namespace covey::testing

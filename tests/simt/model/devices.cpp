@@ -153,6 +153,8 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
       return answer(properties.l2CacheSize);
     case cudaDevAttrWarpSize:
       return answer(properties.warpSize);
+    case cudaDevAttrMemoryPoolsSupported:
+      return answer(simt::machine().has_memory_pools);
   }
   return simt::refuse(cudaErrorInvalidValue);
 }

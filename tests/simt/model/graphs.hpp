@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <thread>
 #include <vector>
 
 #include "tests/simt/device/runtime_api.hpp"
@@ -22,6 +23,7 @@ struct Capture {
   std::vector<Node> nodes;
   cudaStream_t origin = nullptr;
   cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  std::thread::id thread = std::this_thread::get_id();
   bool is_broken = false;
   bool has_ended = false;
 

@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <list>
 #include <map>
+#include <utility>
 
 #include "tests/simt/model/report.hpp"
 #include "tests/simt/model/state.hpp"
@@ -41,7 +43,8 @@ void set_device_memory_readable(bool readable) {
 std::size_t free_bytes(int device) {
   auto free = static_cast<std::size_t>(machine().memory_bytes);
   for (const auto& [start, allocation] : allocations()) {
-    if (allocation->device == device) free -= std::min(free, allocation->bytes.size());
+    if (allocation->device != device || allocation->is_released) continue;
+    free -= std::min(free, allocation->bytes.size());
   }
   return free;
 }
@@ -69,19 +72,29 @@ cudaError_t allocate(void** pointer, std::size_t bytes, int device) {
   return cudaSuccess;
 }
 
+/// Takes it off the books; it stays usable until `discard`.
+void book_release(void* pointer, bool on_device) {
+  const auto found = allocations().find(pointer);
+  if (found == allocations().end() || (found->second->device != Allocation::pinned) != on_device ||
+      std::exchange(found->second->is_released, true)) {
+    fail("freeing what was not allocated that way: " + describe_address(pointer));
+  }
+  if (on_device)
+    state().counters.live_bytes -= static_cast<std::int64_t>(found->second->bytes.size());
+}
+
+void discard(void* pointer) {
+  trace::forget(*allocations().at(pointer));
+  allocations().erase(pointer);
+}
+
 cudaError_t release(void* pointer, bool on_device) {
   if (pointer == nullptr) return cudaSuccess;
   const auto lock = lock_runtime();
   if (const cudaError_t error = forbid_during_capture()) return error;
   if (finish_all_streams()) ++state().counters.host_waits;
-  const auto found = allocations().find(pointer);
-  if (found == allocations().end() || (found->second->device != Allocation::pinned) != on_device) {
-    fail("freeing what was not allocated that way: " + describe_address(pointer));
-  }
-  const Allocation& allocation = *found->second;
-  if (on_device) state().counters.live_bytes -= static_cast<std::int64_t>(allocation.bytes.size());
-  trace::forget(allocation);
-  allocations().erase(found);
+  book_release(pointer, on_device);
+  discard(pointer);
   return cudaSuccess;
 }
 
@@ -218,6 +231,41 @@ cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
 
 cudaError_t cudaFree(void* pointer) {
   return simt::release(pointer, /*on_device=*/true);
+}
+
+struct CUmemPoolHandle_st {
+  int device;
+};
+
+cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
+  const auto lock = simt::lock_runtime();
+  static auto* pools = new std::list<CUmemPoolHandle_st>;
+  *pool = &pools->emplace_back(CUmemPoolHandle_st{properties->location.id});
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr attribute,
+                                    void* /*value*/) {
+  return attribute == cudaMemPoolAttrReleaseThreshold ? cudaSuccess
+                                                      : simt::refuse(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr /*attribute*/,
+                                    void* value) {
+  *static_cast<std::uint64_t*>(value) = 0;
+  return cudaSuccess;
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, std::size_t bytes, cudaMemPool_t pool,
+                                    cudaStream_t /*stream*/) {
+  return simt::allocate(pointer, bytes, pool->device);
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+  const auto lock = simt::lock_runtime();
+  if (simt::is_capturing(stream)) simt::fail("freeing memory in a capture");
+  simt::book_release(pointer, /*on_device=*/true);
+  return simt::enqueue(stream, [pointer] { simt::discard(pointer); });
 }
 
 cudaError_t cudaMallocHost(void** pointer, std::size_t bytes) {

@@ -51,6 +51,7 @@ struct Allocation {
 
   GuardedBytes bytes;
   int device;
+  bool is_released = false;
 };
 
 /// The allocation that `address` lies in or beside, if any.

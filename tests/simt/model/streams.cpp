@@ -205,7 +205,9 @@ cudaError_t forbid_during_capture() {
   cudaError_t error = cudaSuccess;
   for (const Stream& stream : streams()) {
     const CaptureMark& mark = stream->captured;
-    if (mark.is_open() && mark.capture->mode != cudaStreamCaptureModeRelaxed) {
+    if (!mark.is_open() || mark.capture->mode == cudaStreamCaptureModeRelaxed) continue;
+    if (mark.capture->mode == cudaStreamCaptureModeGlobal ||
+        mark.capture->thread == std::this_thread::get_id()) {
       error = break_capture(mark, cudaErrorStreamCaptureUnsupported);
     }
   }
