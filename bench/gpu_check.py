@@ -29,9 +29,8 @@ def environment(scratch: Path) -> dict[str, str]:
     return os.environ | {
         "PATH": extended("PATH", [], [cuda / "bin"]),
         "LD_LIBRARY_PATH": extended("LD_LIBRARY_PATH", [PACK / "lib"], cublas),
-        "PYTHONPATH": str(scratch / "site"),
+        "PYTHONPATH": f"{scratch / 'site'}:{PACK / 'python'}",
         "PYTHONUNBUFFERED": "1",
-        "COVEY_BENCH_LIBRARY": str(PACK / "bin/libcovey_bench.so"),
     }
 
 

@@ -2,13 +2,14 @@
 
 import statistics
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 
 REPEATS = 5
+ITERATIONS = 20
 COLUMNS = (
     "covey ms",
     "fastest peer",
@@ -64,8 +65,49 @@ class Machine:
 
         return min(seconds() for _ in range(REPEATS))
 
+    def time_covey(self, rows: torch.Tensor, work: Callable[[torch.Tensor], Any]) -> Timing:
+        """Two whole calls: on rows that are on the device, and on rows that it must upload."""
+        on_device = rows.to(self.device)
+        began = self.clock()
+        result = work(on_device)
+        between = self.clock()
+        work(rows)
+        return Timing(between - began, self.clock() - between, result)
+
+    def time_peer(
+        self, rows: torch.Tensor, work: Callable[[torch.Tensor], tuple[torch.Tensor, ...]]
+    ) -> Timing:
+        """`work` returns the result to score, and then any others that a user would download."""
+        began = self.clock()
+        on_device = rows.to(self.device)
+        uploaded = self.clock()
+        results = work(on_device)
+        finished = self.clock()
+        on_host = [result.cpu() for result in results]
+        return Timing(finished - uploaded, self.clock() - began, on_host[0])
+
     def least_seconds(self, moved_bytes: float, operations: float) -> float:
         return float(max(moved_bytes / self.bytes_a_second, operations / self.flops))
+
+
+def make_rows(machine: Machine, n: int, d: int, k: int, data: str) -> torch.Tensor:
+    """Overlapping Gaussians, or rows with no structure; on the host."""
+    torch.cuda.empty_cache()  # covey cannot use what PyTorch holds
+    torch.manual_seed(1)
+    if data == "uniform":
+        return torch.rand(n, d, device=machine.device).sub_(0.5).cpu()
+    means = torch.randn(k, d, device=machine.device)
+    rows = means[torch.randint(k, (n,), device=machine.device)]
+    return rows.add_(torch.randn_like(rows)).cpu()
+
+
+def distances(machine: Machine, rows: torch.Tensor, centers: torch.Tensor) -> Iterator[Any]:
+    """Squared and in float64, a block of rows at a time."""
+    centers = centers.to(machine.device, torch.float64)
+    norms = centers.square().sum(1)
+    for part in rows.split(2**27 // max(centers.shape)):
+        part = part.to(machine.device).double()
+        yield torch.addmm(norms, part, centers.T, alpha=-2) + part.square().sum(1, keepdim=True)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from collections.abc import Callable
@@ -181,9 +182,14 @@ def sanitizer(context: Context) -> Verdict:
 
 
 def timings(context: Context) -> Verdict:
+    if not (context.pack / f"python/covey/_core{sysconfig.get_config_var('EXT_SUFFIX')}").is_file():
+        version = sysconfig.get_python_version()
+        return Verdict(
+            "FAILED", f"the pack is for another Python; pack with --python python{version}"
+        )
     wheels = sorted((context.pack / "wheels").glob("*.whl"))
     flags = ["--quiet", "--no-index", "--no-deps", "--no-compile", "--no-cache-dir"]
-    target = context.environment["PYTHONPATH"]
+    target = context.scratch / "site"
     install = context.run(sys.executable, "-m", "pip", "install", *flags, "-t", target, *wheels)
     if install.code != 0:
         return install.verdict()

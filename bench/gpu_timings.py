@@ -10,10 +10,19 @@ import traceback
 from pathlib import Path
 
 import gpu_kmeans
+import gpu_soft
 from gpu_race import COLUMNS, Machine, Row
 
 # Each is a list of races. A later race of the same name replaces the earlier one's row.
-ROUNDS = [*gpu_kmeans.ROUNDS]
+ROUNDS = [
+    gpu_kmeans.round_of("mixture"),
+    gpu_soft.ROUND,
+    gpu_kmeans.round_of("mixture", narrow=True),
+    gpu_kmeans.round_of("uniform"),
+    # FlashLib's autotuner compiles some fifty kernels for each shape and type.
+    gpu_kmeans.round_of("mixture", tuned=True),
+    gpu_kmeans.round_of("uniform", tuned=True),
+]
 
 
 class OutOfTime(BaseException):

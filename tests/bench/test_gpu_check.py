@@ -69,6 +69,7 @@ def test_a_working_card_passes(check):
         ("devices", "covey", "true", "FAILED.*no output"),
         ("tests", "covey_gpu_tests", gtest("no card"), "not shown.*no card"),
         ("tests", "covey_gpu_tests", "echo '[  FAILED  ] A.B'; exit 1", "FAILED.*A.B"),
+        ("timings", "covey", "true", "FAILED.*another Python"),
         ("sanitizer", "compute-sanitizer", "exit 0", "not shown.*memcheck does not tell"),
         ("sanitizer", "compute-sanitizer", "exit 86", "not shown.*memcheck does not tell"),
         (
