@@ -3,11 +3,13 @@
 add_library(covey_core STATIC
   api/devices.cpp
   api/fit.cpp
+  api/model_checks.cpp
   api/predict.cpp
   engine/arithmetic.cpp
   engine/checks.cpp
   engine/device_choice.cpp
   engine/engine.cpp
+  engine/excerpt.cpp
   engine/gpu_matrix.cpp
   engine/prepared_rows.cpp
   engine/scaling.cpp
@@ -20,11 +22,14 @@ add_library(covey_core STATIC
   methods/literal_efcm.cpp
   methods/lloyd.cpp
   methods/matching.cpp
+  methods/minibatch.cpp
+  methods/parallel_seeding.cpp
   methods/partition.cpp
   methods/polish.cpp
   methods/population.cpp
   methods/population_options.cpp
   methods/refill.cpp
+  methods/sampling.cpp
   methods/scorer.cpp
   methods/search.cpp
   methods/searches.cpp
@@ -32,7 +37,8 @@ add_library(covey_core STATIC
   methods/soft_result.cpp
   methods/spread.cpp
   methods/starts.cpp
-  methods/tiles.cpp)
+  methods/tiles.cpp
+  methods/train_rows.cpp)
 target_link_libraries(covey_core PUBLIC covey_flags covey_kernels)
 
 add_subdirectory(io)

@@ -27,6 +27,8 @@ add_library(covey_suites OBJECT
   host/methods/kmeans_contract_test.cpp
   host/methods/kmeans_degenerate_test.cpp
   host/methods/population_test.cpp
+  host/methods/sampled_fits_test.cpp
+  kernels/cpu/skipping_test.cpp
   kernels/primitives_test.cpp
   kernels/search_steps_test.cpp
   kernels/soft_assign_test.cpp

@@ -3,14 +3,17 @@
 #include <algorithm>
 
 #include "covey/covey.hpp"
+#include "host/api/model_checks.hpp"
 #include "host/engine/checks.hpp"
 #include "host/engine/scaling.hpp"
 #include "host/methods/common_options.hpp"
 #include "host/methods/fuzziness.hpp"
 #include "host/methods/fuzzy.hpp"
 #include "host/methods/kmeans.hpp"
+#include "host/methods/minibatch.hpp"
 #include "host/methods/population.hpp"
 #include "host/methods/scorer.hpp"
+#include "host/methods/train_rows.hpp"
 
 namespace covey {
 namespace {
@@ -35,25 +38,53 @@ void require_something_to_fit(const Engine& engine) {
 /// Returns what `work` makes of an engine for these rows.
 template <class Work>
 auto with_engine(const MatrixView& rows, Metric metric, const Settings& settings,
-                 const JobSize& job, Work work) {
+                 const JobSize& job, Work work, const Scaling* known = nullptr) {
   const Clock::time_point start = Clock::now();
   check_weights(settings.weights, rows.rows);
   std::unique_ptr<Backend> backend = choose_backend(settings.compute, job);
   const Threads threads{settings.compute.threads};
-  const PreparedRows data{rows, settings.weights,
-                          fit_scaling(rows, settings.weights, settings.scale, threads), metric,
-                          threads};
+  const PreparedRows data{
+      rows, settings.weights,
+      known != nullptr ? *known : fit_scaling(rows, settings.weights, settings.scale, threads),
+      metric, threads};
   Engine engine{std::move(backend), data, settings.compute, start};
   require_something_to_fit(engine);
   return work(engine);
 }
 
 template <class Method>
+void check_sample(const Method& method, std::int64_t train_rows) {
+  if constexpr (std::is_same_v<Method, FuzzyCMeans>) {
+    if (is_literal(method)) {
+      throw ConfigError{
+          {.place = "train_rows",
+           .cause = "the literal variant has no objective for rows that it did not fit",
+           .remedy = "remove it, or use --variant size-weighted"}};
+    }
+  }
+  if (train_rows >= method.k) return;
+  throw ConfigError{
+      {.place = "train_rows",
+       .cause = fmt::format("{} rows are too few for {} clusters", train_rows, method.k),
+       .remedy = "raise it to many times k"}};
+}
+
+template <class Method>
 Result fit_with(const MatrixView& rows, const Method& method, const Settings& settings) {
   check_shape(rows);
   check_options(method, rows);
-  return with_engine(rows, method.metric, settings, job_size(method, rows), [&](Engine& engine) {
-    Result result = fit_method(engine, method, settings);
+  check_range("train_rows", static_cast<double>(settings.train_rows), 0, unbounded);
+  const bool samples = settings.train_rows > 0 && settings.train_rows < rows.rows;
+  MatrixView trained = rows;
+  if (samples) {
+    check_sample(method, settings.train_rows);
+    trained.rows = settings.train_rows;
+  }
+  JobSize job = job_of_passes(samples ? 1 : 0, method.k, rows);
+  job.products += job_size(method, trained).products;
+  return with_engine(rows, method.metric, settings, job, [&](Engine& engine) {
+    Result result =
+        samples ? fit_sample(engine, method, settings) : fit_method(engine, method, settings);
     result.seconds = engine.seconds();
     return result;
   });
@@ -88,6 +119,27 @@ std::vector<double> score_sets(Engine& engine, const MatrixView& centers, std::i
 
 Result fit(const MatrixView& rows, const KMeans& method, const Settings& settings) {
   return fit_with(rows, method, settings);
+}
+
+Result fit(const MatrixView& rows, const MiniBatchKMeans& method, const Settings& settings) {
+  return fit_with(rows, method, settings);
+}
+
+Result partial_fit(const MatrixView& rows, const MiniBatchKMeans& method, const Model* earlier,
+                   const Settings& settings) {
+  const auto step = [&](Engine& engine) {
+    Result result = take_batch(engine, method, earlier, settings);
+    result.seconds = engine.seconds();
+    return result;
+  };
+  if (earlier != nullptr) {
+    const JobSize job = job_of_passes(2, earlier->centers.rows(), rows);
+    return with_engine(checked(rows, *earlier), earlier->metric, settings, job, step,
+                       &earlier->scaling);
+  }
+  check_shape(rows);
+  check_options(method, rows);
+  return with_engine(rows, method.metric, settings, job_size(method, rows), step);
 }
 
 Result fit(const MatrixView& rows, const FuzzyCMeans& method, const Settings& settings) {

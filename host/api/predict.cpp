@@ -1,45 +1,15 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <numeric>
 
 #include "covey/covey.hpp"
+#include "host/api/model_checks.hpp"
 #include "host/engine/checks.hpp"
 #include "host/methods/common_options.hpp"
-#include "host/methods/fuzziness.hpp"
 #include "host/methods/partition.hpp"
 #include "host/methods/tiles.hpp"
 
 namespace covey {
 namespace {
-
-const MatrixView& checked(const MatrixView& rows, const Model& model) {
-  check_shape(model.centers);
-  check_values(model.centers, "the model's centres");
-  check_shape(rows);
-  const auto d = static_cast<std::size_t>(model.centers.cols());
-  const Scaling& scaling = model.scaling;
-  if (scaling.factor.size() != scaling.shift.size() ||
-      (!scaling.shift.empty() && scaling.shift.size() != d)) {
-    throw DataError{{.cause = "the model's scaling does not match its centres",
-                     .remedy = "use the model as the fit returned it"}};
-  }
-  check_fuzziness("the model's fuzziness", model.fuzziness);
-  const auto is_prior = [](double prior) { return prior >= least_prior && prior <= 1; };
-  if (!model.priors.empty() &&
-      (model.fuzziness == 0 ||
-       std::ranges::count_if(model.priors, is_prior) != model.centers.rows() ||
-       std::ssize(model.priors) != model.centers.rows())) {
-    throw DataError{{.cause = "the model's priors do not match its centres",
-                     .remedy = "use the model as the fit returned it"}};
-  }
-  if (rows.cols != model.centers.cols()) {
-    throw DataError{
-        {.cause = fmt::format("the data has {} columns, but the model has {}", rows.cols, d),
-         .remedy = "give the columns that the model was fitted to, in the same order"}};
-  }
-  return rows;
-}
 
 /// A model's centres beside new rows on one device.
 class Predictor {
@@ -52,9 +22,7 @@ class Predictor {
                 compute),
         k_(model.centers.rows()),
         penalties_(penalties_of(model.priors, model.fuzziness, k_)) {
-    for (std::int64_t c = 0; c < k_; ++c) {
-      for (std::int64_t f = 0; f < rows.cols; ++f) host_centers_.push_back(model.centers(c, f));
-    }
+    host_centers_ = to_doubles(model.centers);
     values_ = engine_.upload(host_centers_);
     centers_ = {values_.data(), {1, k_, rows.cols}};
     engine_.reserve({.shape = centers_.shape});

@@ -8,6 +8,7 @@
 #include "host/cli/summary.hpp"
 #include "host/options/config_json.hpp"
 #include "host/options/usage.hpp"
+#include "host/run/bench.hpp"
 #include "host/run/run.hpp"
 
 namespace covey::cli {
@@ -62,6 +63,14 @@ Outcome generate_command(const Arguments& arguments) {
   return present(with_progress(arguments, run), arguments);
 }
 
+Outcome bench_command(const Arguments& arguments) {
+  const auto run = [&](const RunHooks& hooks) { return run_bench(arguments.flags, hooks); };
+  const BenchReport report = with_progress(arguments, run);
+  Outcome outcome = present(report, arguments);
+  outcome.warnings = report.warnings;
+  return outcome;
+}
+
 Outcome inspect_command(const Arguments& arguments) {
   const Inspection inspection = inspect_dataset(plan_inspect(arguments.flags));
   Outcome outcome = present(inspection, arguments);
@@ -97,6 +106,11 @@ constexpr auto table = std::to_array<Subcommand>({
      .run = predict_command,
      .options = Command::predict,
      .subject = {"MODEL", "The folder of a fit, or its model.covey."},
+     .takes_data = true},
+    {.name = "bench",
+     .help = "Time the same fit on the CPU and the GPU, on a file or on generated rows.",
+     .run = bench_command,
+     .options = Command::bench,
      .takes_data = true},
     {.name = "inspect",
      .help = "Show how a file is read: its rows, columns, types and roles.",

@@ -63,6 +63,7 @@ std::string summary(const Report& report) {
       text += line("fuzziness", fmt::format("{:.4g}, partition coefficient {:.3f}",
                                             fit->model.fuzziness, *fit->partition_coefficient));
     }
+    if (fit->train_rows > 0) text += line("sample", counted(fit->train_rows, "row"));
     text += line("fit", describe_ending(*fit));
   }
   text += line("sizes", describe_sizes(report.sizes));
@@ -94,6 +95,40 @@ std::string summary(const Inspection& inspection) {
     add_row(++position, column.type, column.role, column.missing, shown(column.name));
   }
   return text + note_lines(inspection.notes);
+}
+
+std::string summary(const BenchReport& report) {
+  std::string text =
+      fmt::format("{}: {}, k = {}; median seconds of {}, with {}\n", report.algorithm,
+                  counted(report.dims, "feature"), report.k, counted(report.repeats, "fit"),
+                  counted(report.threads, "CPU thread"));
+  text += fmt::format("  {:>11}{:>7}{:>11}", "rows", "auto", "cpu");
+  if (!report.device.empty()) {
+    text += fmt::format("{:>11}{:>11}{:>10}  results", report.device, "no upload", "speed-up");
+  }
+  for (const BenchLine& size : report.lines) {
+    text += fmt::format("\n  {:>11}{:>7}{:>11.4f}", size.rows, size.auto_device, size.cpu_seconds);
+    if (const auto& other = size.other) {
+      text += fmt::format("{:>11.4f}{:>11.4f}{:>10.2f}  ", other->seconds, other->resident_seconds,
+                          size.cpu_seconds / other->seconds);
+      text += other->is_identical() ? "identical"
+                                    : fmt::format("objective {:+.1e}, relatively; {} changed",
+                                                  other->objective_ratio - 1,
+                                                  counted(other->differing_labels, "label"));
+    }
+  }
+  text += '\n';
+  if (!report.why_no_device.empty())
+    return text + "  no GPU is usable: " + report.why_no_device + '\n';
+  if (report.device.empty()) return text;
+  const auto from = [&](const std::optional<std::int64_t>& rows) -> std::string {
+    if (!rows) return "at none of these sizes";
+    return *rows == report.lines.front().rows ? "at all of these sizes"
+                                              : fmt::format("from about {} rows", *rows);
+  };
+  return text + fmt::format("  {} wins {}; with its {:.2f} s to start, {}\n", report.device,
+                            from(report.wins_from_rows), report.start_seconds,
+                            from(report.wins_with_start_from_rows));
 }
 
 std::string summary(const DeviceReport& report) {

@@ -10,6 +10,7 @@ namespace covey::cli {
 std::string summary(const Report& report);
 std::string summary(const Generated& generated);
 std::string summary(const Inspection& inspection);
+std::string summary(const BenchReport& report);
 std::string summary(const DeviceReport& report);
 
 }  // namespace covey::cli

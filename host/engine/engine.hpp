@@ -45,6 +45,8 @@ class Engine {
   /// With no memory yet.
   ClusterSums sum_layout() const;
   std::string device() const { return backend_->name(); }
+  int gpu() const { return backend_->gpu(); }
+  const Compute& compute() const { return compute_; }
   std::vector<std::string> warnings() const { return backend_->warnings(); }
 
   template <class T>
@@ -109,6 +111,8 @@ class Engine {
 
   /// Counted from the engine's start; 0 sets none.
   void set_time_limit(double seconds) { time_limit_ = seconds; }
+  double time_limit() const { return time_limit_; }
+  Clock::time_point start() const { return start_; }
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
   double upload_seconds() const { return upload_seconds_; }
   bool interrupted() const { return compute_.interrupt != nullptr && *compute_.interrupt; }

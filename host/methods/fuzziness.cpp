@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "covey/error.hpp"
+#include "host/methods/sampling.hpp"
 
 namespace covey {
 namespace {
@@ -52,26 +53,6 @@ struct Directions {
   }
 };
 
-/// One row from each of `count` stretches of equal weight.
-std::vector<std::int64_t> sample_by_weight(const Rows& rows, std::int64_t count) {
-  const double total = rows.weights != nullptr ? std::reduce(rows.weights, rows.weights + rows.n)
-                                               : static_cast<double>(rows.n);
-  const Random random{0, Purpose::sample};
-  std::vector<std::int64_t> chosen;
-  std::int64_t row = 0;
-  double passed = 0;
-  for (std::int64_t i = 0; i < count; ++i) {
-    const double target =
-        (static_cast<double>(i) + random.uniform(0, 0, i)) / static_cast<double>(count) * total;
-    if (rows.weights == nullptr) row = std::min(static_cast<std::int64_t>(target), rows.n - 1);
-    while (rows.weights != nullptr && row + 1 < rows.n && passed + rows.weights[row] <= target) {
-      passed += rows.weights[row++];
-    }
-    chosen.push_back(row);
-  }
-  return chosen;
-}
-
 Directions directions_of(Engine& engine) {
   const Rows& rows = engine.data().rows();
   const std::int64_t d = rows.d;
@@ -79,9 +60,9 @@ Directions directions_of(Engine& engine) {
   Directions found{.weights = Vector(count, 1), .d = d, .is_sample = count < rows.n};
   std::vector<std::int64_t> chosen(count);
   std::iota(chosen.begin(), chosen.end(), 0);
-  if (found.is_sample) chosen = sample_by_weight(rows, count);
+  if (found.is_sample) chosen = WeightedDraws{rows}.draw(count, {0, Purpose::sample}, 0);
   for (std::int64_t i = 0; i < count && !found.is_sample; ++i) found.weights[i] = rows.weight(i);
-  const double total = std::reduce(found.weights.begin(), found.weights.end());
+  const double total = std::accumulate(found.weights.begin(), found.weights.end(), 0.0);
 
   const auto numbers = engine.upload(chosen);
   const auto values = engine.allocate<double>(count * d);

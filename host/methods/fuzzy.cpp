@@ -24,10 +24,6 @@ constexpr double max_efcm_fuzziness = 5;
 /// and take the centres off single rows, which in many dimensions are far from all others.
 constexpr std::int64_t warm_up = 10;
 
-bool is_literal(const FuzzyCMeans& method) {
-  return method.algorithm == FuzzyAlgorithm::efcm && method.variant == EfcmVariant::literal;
-}
-
 SoftRule rule_for(const FuzzyCMeans& method, const CollapseRisk& risk) {
   double m = method.fuzziness;
   if (m == 0) m = risk.fuzziness(method.fuzziness_rule);
@@ -42,6 +38,10 @@ SoftRule rule_for(const FuzzyCMeans& method, const CollapseRisk& risk) {
 }
 
 }  // namespace
+
+bool is_literal(const FuzzyCMeans& method) {
+  return method.algorithm == FuzzyAlgorithm::efcm && method.variant == EfcmVariant::literal;
+}
 
 void check_options(const FuzzyCMeans& method, const MatrixView& rows) {
   check_k(method.k, method.centers, rows);

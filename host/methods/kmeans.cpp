@@ -32,6 +32,8 @@ void check_options(const KMeans& method, const MatrixView& rows) {
   check_k(method.k, method.centers, rows);
   check_range("n_init", static_cast<double>(method.n_init), 0, 1e6);
   check_range("n_trials", static_cast<double>(method.n_trials), 0, max_candidates);
+  check_range("rounds", static_cast<double>(method.rounds), 1, 100);
+  check_range("oversampling", method.oversampling, 0.1, 100);
   check_range("max_iter", static_cast<double>(method.max_iter), 0, 1e18);
   check_range("tol", method.tol, 0, std::numeric_limits<double>::max());
   check_range("max_seconds", method.max_seconds, 0, unbounded);
@@ -48,9 +50,10 @@ Result fit_method(Engine& engine, const KMeans& method, const Settings& settings
   const std::int64_t n_init = restarts(method, rows.n, rows.d);
   const std::int64_t batch = std::min(n_init, batch_sets(engine, method.k));
   SeedingOptions seeding{.method = method.init,
-                         .trials = method.n_trials > 0 ? method.n_trials : default_trials(method.k),
-                         .seed = settings.seed};
-  const bool tries_candidates = !method.centers && method.init == Seeding::kmeans_plus_plus;
+                         .trials = method.n_trials,
+                         .seed = settings.seed,
+                         .rounds = method.rounds,
+                         .oversampling = method.oversampling};
   engine.set_time_limit(method.max_seconds);
   const LloydOptions lloyd{.max_iter = method.max_iter,
                            .max_shift = method.tol > 0 ? method.tol * trimmed_variance(engine) : 0,
@@ -67,16 +70,16 @@ Result fit_method(Engine& engine, const KMeans& method, const Settings& settings
     const auto values = method.centers
                             ? engine.upload(engine.data().prepare_centers(*method.centers))
                             : engine.allocate<double>(shape.values());
-    const auto labels = engine.allocate<std::int32_t>(shape.sets * rows.n);
     const Centers centers{values.data(), shape};
-    if (first == 0) {
-      engine.reserve({.shape = shape,
-                      .candidates = tries_candidates ? seeding.trials : 0,
-                      .sums = engine.sum_layout(),
-                      .many_passes = tries_candidates || method.max_iter > 0});
-    }
+    const Workload workload{
+        .shape = shape, .sums = engine.sum_layout(), .many_passes = method.max_iter > 0};
     seeding.first_set = first;
-    if (!method.centers) seed_centers(engine, centers, seeding);
+    if (method.centers) {
+      engine.reserve(workload);
+    } else {
+      seed_centers(engine, centers, seeding, workload);
+    }
+    const auto labels = engine.allocate<std::int32_t>(shape.sets * rows.n);
     std::vector<LloydOutcome> outcomes = run_lloyd(engine, centers, labels, lloyd);
     for (const LloydOutcome& outcome : outcomes) evaluations += std::ssize(outcome.passes);
     Partition partition = best_partition(engine, centers, labels, settings.distances);

@@ -89,6 +89,14 @@ Result make_result(const Engine& engine, std::string algorithm, const Partition&
   return result;
 }
 
+std::vector<double> to_doubles(const MatrixView& matrix) {
+  std::vector<double> values(matrix.rows * matrix.cols);
+  for (std::int64_t row = 0; row < matrix.rows; ++row) {
+    for (std::int64_t f = 0; f < matrix.cols; ++f) values[row * matrix.cols + f] = matrix(row, f);
+  }
+  return values;
+}
+
 void warn_of_empty_clusters(Result& result, std::int64_t empty) {
   if (empty == 0) return;
   const std::int64_t k = result.centers.rows();

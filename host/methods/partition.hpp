@@ -34,6 +34,9 @@ void report_distances(const PreparedRows& data, std::span<double> distances, std
 /// Fills in all that follows from the partition and the engine.
 Result make_result(const Engine& engine, std::string algorithm, const Partition& partition);
 
+/// By row.
+std::vector<double> to_doubles(const MatrixView& matrix);
+
 /// Does nothing if `empty` is 0.
 void warn_of_empty_clusters(Result& result, std::int64_t empty);
 

@@ -25,7 +25,7 @@ std::int64_t try_neighbours(Engine& engine, const Centers& centers, ScorerOption
   if (options.shape.sets < 2 || k == 1 || engine.must_stop()) return 0;
   const auto values = engine.allocate<double>(options.shape.values());
   const Centers copies{values.data(), options.shape};
-  seed_centers(engine, copies, {.method = Seeding::forgy, .seed = ~seed});
+  seed_forgy(engine, copies, {.seed = ~seed});
   const Array<double> nudged = engine.download(copies.values, values.size());
   const Array<double> best = engine.download(centers.values, k * d);
   for (std::int64_t c = 0; c < options.shape.centers(); ++c) {

@@ -3,13 +3,12 @@
 #include <cmath>
 #include <unordered_map>
 
-namespace covey {
-namespace {
+#include "host/methods/parallel_seeding.hpp"
 
-/// k different rows for each set, all equally likely; rows repeat only if there are fewer than k.
-/// Centres below `first_center` are left as they are.
+namespace covey {
+
 void seed_forgy(Engine& engine, const Centers& centers, const SeedingOptions& options,
-                std::int64_t first_center = 0) {
+                std::int64_t first_center) {
   const Rows& rows = engine.data().rows();
   std::vector<std::int32_t> eligible;
   for (std::int32_t row = 0; rows.weights != nullptr && row < rows.n; ++row) {
@@ -37,6 +36,8 @@ void seed_forgy(Engine& engine, const Centers& centers, const SeedingOptions& op
   const Buffer<std::int64_t> numbers = engine.upload(chosen);
   engine.for_each({steps::GatherRows{engine.rows(), numbers.data(), sets * k, centers.values}});
 }
+
+namespace {
 
 /// Greedy k-means++ (Arthur and Vassilvitskii, 2007): each centre is the best of a few rows drawn
 /// in proportion to their cost so far. Once no row has any cost, the last candidates stand.
@@ -87,18 +88,31 @@ void seed_kmeans_plus_plus(Engine& engine, const Centers& centers, const Seeding
   }
 }
 
-}  // namespace
-
-std::int64_t default_trials(std::int64_t k) {
-  return 2 + static_cast<std::int64_t>(std::log(k));
+/// k-means|| costs about a dozen passes of k centres, and k-means++ one pass for each centre.
+Seeding seeding_for(std::int64_t n, std::int64_t k) {
+  return k >= 48 && n >= 40 * k && n >= 50'000 ? Seeding::kmeans_parallel
+                                               : Seeding::kmeans_plus_plus;
 }
 
-void seed_centers(Engine& engine, const Centers& centers, const SeedingOptions& options) {
+}  // namespace
+
+void seed_centers(Engine& engine, const Centers& centers, SeedingOptions options, Workload next) {
+  const std::int64_t k = centers.shape.k;
+  if (options.method == Seeding::automatic) options.method = seeding_for(engine.rows().n, k);
+  if (options.trials == 0) options.trials = 2 + static_cast<std::int64_t>(std::log(k));
+  if (options.method == Seeding::kmeans_plus_plus) {
+    next.candidates = options.trials;
+    next.many_passes = true;
+    engine.reserve(next);
+    seed_kmeans_plus_plus(engine, centers, options);
+    return;
+  }
   if (options.method == Seeding::forgy) {
     seed_forgy(engine, centers, options);
   } else {
-    seed_kmeans_plus_plus(engine, centers, options);
+    seed_in_parallel(engine, centers, options);
   }
+  engine.reserve(next);
 }
 
 }  // namespace covey

@@ -8,18 +8,22 @@
 namespace covey {
 
 struct SeedingOptions {
-  Seeding method = Seeding::kmeans_plus_plus;
-  /// Candidates for each k-means++ centre.
-  std::int64_t trials = 1;
+  Seeding method = Seeding::automatic;
+  /// Candidates for each k-means++ centre. 0 picks 2 + floor(ln k), as scikit-learn does.
+  std::int64_t trials = 0;
   std::uint64_t seed = 0;
   /// The number of the batch's first set, so that a set's seeds do not depend on its batch.
   std::int64_t first_set = 0;
+  std::int64_t rounds = KMeans{}.rounds;
+  double oversampling = KMeans{}.oversampling;
 };
 
-/// 2 + floor(ln k), as in scikit-learn.
-std::int64_t default_trials(std::int64_t k);
+/// Seeds every set, and leaves the engine reserved for `next`, which must have room for them.
+void seed_centers(Engine& engine, const Centers& centers, SeedingOptions options, Workload next);
 
-/// Fills every set with rows of positive weight. The engine must be reserved for `trials`.
-void seed_centers(Engine& engine, const Centers& centers, const SeedingOptions& options);
+/// k different rows of positive weight for each set, all equally likely; rows repeat only if there
+/// are fewer than k. Centres below `first_center` are left as they are.
+void seed_forgy(Engine& engine, const Centers& centers, const SeedingOptions& options,
+                std::int64_t first_center = 0);
 
 }  // namespace covey

@@ -10,16 +10,22 @@ namespace covey {
 
 Result soft_result(Engine& engine, std::string algorithm, const Centers& centers,
                    const SoftRule& rule, std::span<const double> priors, bool with_distances) {
+  const auto partition_rows = [&] {
+    return best_partition(engine, centers, label_rows(engine, centers, priors, rule.m),
+                          with_distances);
+  };
+  if (rule.kind == SoftKind::squared) {
+    engine.reserve({.shape = centers.shape});
+    return make_result(engine, std::move(algorithm), partition_rows());
+  }
+
   // With squared memberships as the pull, the same pass gives the partition coefficient.
   const Scorer scorer{engine,
                       {.rule = {rule.kind, rule.m, 2, rule.m_objective},
                        .shape = centers.shape,
                        .takes_steps = true,
                        .in_float64 = true}};
-  Partition partition =
-      best_partition(engine, centers, label_rows(engine, centers, priors, rule.m), with_distances);
-  if (rule.kind == SoftKind::squared) return make_result(engine, std::move(algorithm), partition);
-
+  Partition partition = partition_rows();
   const std::int64_t k = centers.shape.k;
   const auto cost = engine.allocate<double>(1);
   const auto penalties = engine.upload(penalties_of(priors, rule.m, k));
@@ -41,6 +47,7 @@ Result soft_result(Engine& engine, std::string algorithm, const Centers& centers
   result.objective_name = rule.kind == SoftKind::fuzzy ? "fcm" : "sum_of_distances";
   if (rule.kind != SoftKind::fuzzy) return result;
   result.model.fuzziness = rule.m;
+  result.m_objective = rule.m_objective;
   result.model.priors.assign(priors.begin(), priors.end());
   result.partition_coefficient = squared_memberships / weight;
   return result;

@@ -18,15 +18,13 @@ std::int64_t make_starts(Engine& engine, const Centers& centers, Seeding method,
                          std::int64_t lloyd_iterations) {
   const auto [sets, k, d] = centers.shape;
   const std::int64_t batch = std::min(sets, batch_sets(engine, k));
-  const std::int64_t trials = method == Seeding::kmeans_plus_plus ? default_trials(k) : 0;
-  engine.reserve({.shape = {batch, k, d},
-                  .candidates = trials,
-                  .sums = lloyd_iterations > 0 ? engine.sum_layout() : ClusterSums{},
-                  .many_passes = trials > 0 || lloyd_iterations > 0});
+  const Workload workload{.shape = {batch, k, d},
+                          .sums = lloyd_iterations > 0 ? engine.sum_layout() : ClusterSums{},
+                          .many_passes = lloyd_iterations > 0};
   std::int64_t passes = 0;
   for (std::int64_t first = 0; first < sets; first += batch) {
     const Centers some{centers.at(first, 0), {std::min(batch, sets - first), k, d}};
-    seed_centers(engine, some, {method, trials, seed, first});
+    seed_centers(engine, some, {.method = method, .seed = seed, .first_set = first}, workload);
     if (lloyd_iterations == 0 || engine.must_stop(0, 0.5)) continue;
     const auto labels = engine.allocate<std::int32_t>(some.shape.sets * engine.rows().n);
     for (const LloydOutcome& outcome : run_lloyd(engine, some, labels, {lloyd_iterations})) {

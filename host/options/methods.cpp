@@ -23,19 +23,30 @@ void bind_common(Binder& option, Options& method) {
   option("k", method.k);
   bind_metric(option, method.metric);
   option.init(method.init, method.centers,
-              {{"kmeans++", Seeding::kmeans_plus_plus}, {"forgy", Seeding::forgy}});
+              {{"auto", Seeding::automatic},
+               {"kmeans++", Seeding::kmeans_plus_plus},
+               {"kmeans-parallel", Seeding::kmeans_parallel},
+               {"forgy", Seeding::forgy}});
   option("n_init", method.n_init);
   option("max_seconds", method.max_seconds);
 }
 
 void bind_fields(Binder& option, KMeans& method) {
   option("n_trials", method.n_trials);
+  option("rounds", method.rounds);
+  option("oversampling", method.oversampling);
   option("max_iter", method.max_iter);
   option("tol", method.tol);
   option("empty_action", method.empty_action,
          {{"relocate", EmptyAction::relocate},
           {"keep", EmptyAction::keep},
           {"error", EmptyAction::error}});
+}
+
+void bind_fields(Binder& option, MiniBatchKMeans& method) {
+  option("batch_size", method.batch_size);
+  option("max_iter", method.max_iter);
+  option("patience", method.patience);
 }
 
 void bind_fields(Binder& option, FuzzyCMeans& method) {
@@ -123,6 +134,7 @@ BoundMethod bound(Binder& option) {
 
 constexpr auto registry = std::to_array<Method>({
     {"kmeans", "Lloyd's k-means.", bound<KMeans>},
+    {"minibatch-kmeans", "k-means on small random batches.", bound<MiniBatchKMeans>},
     {"fcm", "Fuzzy c-means.", bound<FuzzyCMeans, FuzzyAlgorithm::fcm>},
     {"efcm", "Fuzzy c-means for clusters of very unequal size.",
      bound<FuzzyCMeans, FuzzyAlgorithm::efcm>},
@@ -138,6 +150,13 @@ constexpr auto registry = std::to_array<Method>({
 });
 
 }  // namespace
+
+MiniBatchKMeans bind_minibatch(Binder& option) {
+  MiniBatchKMeans method;
+  bind_common(option, method);
+  bind_fields(option, method);
+  return method;
+}
 
 std::span<const Method> methods() {
   return registry;

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "covey/kmeans.hpp"
 #include "covey/matrix.hpp"
 #include "covey/population.hpp"
 #include "covey/result.hpp"
@@ -20,6 +21,9 @@ struct Method {
   std::string_view help;
   BoundMethod (*bind)(Binder& option);
 };
+
+/// For partial_fit, which takes more than a BoundMethod does.
+MiniBatchKMeans bind_minibatch(Binder& option);
 
 /// The first one is the default.
 std::span<const Method> methods();

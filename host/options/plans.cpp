@@ -131,14 +131,13 @@ void bind_output(Binder& option, OutputOptions& output) {
   option("overwrite", output.overwrite);
 }
 
-void bind_fit(Binder& option, const Config& config, FitPlan& plan) {
+void bind_work(Binder& option, const Config& config, FitPlan& plan) {
   if (plan.blobs) {
     bind_blobs(option, config, *plan.blobs, in_fit);
     bind_dtype(option, plan.read.dtype);
   } else {
     bind_file(option, plan.read);
     bind_features(option, plan.read);
-    option("keep_columns", plan.read.keep_columns);
   }
   bind_scale(option, plan.settings.scale);
   Words names;
@@ -146,9 +145,21 @@ void bind_fit(Binder& option, const Config& config, FitPlan& plan) {
   const std::size_t chosen = option.choose("algorithm", names.front(), names).value_or(0);
   if (plan.method == nullptr) plan.method = &methods()[chosen];
   plan.method->bind(option);
+  option("train_rows", plan.settings.train_rows);
   option("seed", plan.settings.seed);
   bind_compute(option, config, plan.settings.compute, plan.read);
+}
+
+void bind_fit(Binder& option, const Config& config, FitPlan& plan) {
+  bind_work(option, config, plan);
+  if (!plan.blobs) option("keep_columns", plan.read.keep_columns);
   bind_output(option, plan.output);
+}
+
+void bind_bench(Binder& option, const Config& config, BenchPlan& plan) {
+  bind_work(option, config, plan.fit);
+  option("repeats", plan.repeats);
+  option("row_counts", plan.row_counts);
 }
 
 PredictPlan bind_predict(Binder& option, const Config& config) {
@@ -216,6 +227,36 @@ void check_kept_columns(const Config& config, const ReadOptions& read, Format fo
                      .remedy = "remove it, or use --format csv"}};
 }
 
+/// Overlapping clusters, as many as are sought, at a size where a GPU may pay.
+BlobOptions blobs_for_bench(const Config& config) {
+  BlobOptions blobs{.rows = 1'000'000, .dims = 16, .spreads = {4}};
+  if (const Given* k = config.find("k")) blobs.k = std::get<std::int64_t>(k->value);
+  if (const Given* counts = config.find("row_counts")) {
+    blobs.rows = 1;
+    for (const double count : std::get<Numbers>(counts->value)) {
+      blobs.rows = std::max(blobs.rows, static_cast<std::int64_t>(count));
+    }
+  }
+  return blobs;
+}
+
+void complete(const Config& config, const Binder& binder, FitPlan& plan) {
+  reject_unbound(config, binder, [&](const Option& option) -> std::string_view {
+    if (option.block == Block::algorithm) return plan.method->name;
+    return plan.blobs ? "a fit of generated data" : "a fit of a file";
+  });
+  plan.init_file = binder.init_file();
+  plan.resolved = binder.settings();
+  if (!plan.blobs) require_data(plan.read);
+  for (const Setting& setting : plan.resolved) {
+    const Option& option = *setting.option;
+    if (!option.required || (option.name == "k" && !plan.init_file.empty())) continue;
+    require(config, option.name,
+            fmt::format("add {} with {}, or set {} in the config", option.flag(),
+                        expected_value(option), option.pointer()));
+  }
+}
+
 }  // namespace
 
 void bind_scale(Binder& option, Scale& scale) {
@@ -232,21 +273,17 @@ FitPlan plan_fit(const Config& config) {
   if (config.has_any_of(Block::generate) && config.find("path") == nullptr) plan.blobs.emplace();
   Binder binder{config};
   bind_fit(binder, config, plan);
-  reject_unbound(config, binder, [&](const Option& option) -> std::string_view {
-    if (option.block == Block::algorithm) return plan.method->name;
-    return plan.blobs ? "a fit of generated data" : "a fit of a file";
-  });
-  plan.init_file = binder.init_file();
-  plan.resolved = binder.settings();
-  if (!plan.blobs) require_data(plan.read);
-  for (const Setting& setting : plan.resolved) {
-    const Option& option = *setting.option;
-    if (!option.required || (option.name == "k" && !plan.init_file.empty())) continue;
-    require(config, option.name,
-            fmt::format("add {} with {}, or set {} in the config", option.flag(),
-                        expected_value(option), option.pointer()));
-  }
+  complete(config, binder, plan);
   check_kept_columns(config, plan.read, plan.output.format);
+  return plan;
+}
+
+BenchPlan plan_bench(const Config& config) {
+  BenchPlan plan;
+  if (config.find("path") == nullptr) plan.fit.blobs = blobs_for_bench(config);
+  Binder binder{config};
+  bind_bench(binder, config, plan);
+  complete(config, binder, plan.fit);
   return plan;
 }
 
@@ -295,6 +332,13 @@ std::vector<Setting> default_settings(Command command, const Method& method) {
     case Command::fit:
       bind_fit(binder, nothing, of_file);
       break;
+    case Command::bench: {
+      BenchPlan bench{.fit = of_file};
+      blobs = blobs_for_bench(nothing);
+      bind_blobs(binder, nothing, blobs, in_fit);
+      bind_bench(binder, nothing, bench);
+      break;
+    }
     case Command::predict:
       bind_predict(binder, nothing);
       break;

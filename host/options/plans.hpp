@@ -41,6 +41,13 @@ struct FitPlan {
   std::vector<Setting> resolved;
 };
 
+struct BenchPlan {
+  /// It has no output.
+  FitPlan fit;
+  std::int64_t repeats = 3;
+  Numbers row_counts;
+};
+
 struct PredictPlan {
   ReadOptions read;
   std::int64_t top = 1;
@@ -64,12 +71,13 @@ FitPlan plan_fit(const Config& config);
 BoundMethod bind_method(const Config& config, const FitPlan& plan,
                         const std::optional<MatrixView>& start);
 
+BenchPlan plan_bench(const Config& config);
 PredictPlan plan_predict(const Config& config);
 GeneratePlan plan_generate(const Config& config);
 ReadOptions plan_inspect(const Config& config);
 
 /// The commands that take options. `run` is `fit` with generated data as well.
-enum class Command : std::uint8_t { fit, run, predict, generate, inspect };
+enum class Command : std::uint8_t { fit, run, bench, predict, generate, inspect };
 
 /// What a command takes, with the defaults. `method` matters to `fit` and `run` only.
 std::vector<Setting> default_settings(Command command, const Method& method);

@@ -93,6 +93,7 @@ std::string reference_page() {
   constexpr auto commands = std::to_array<std::pair<Command, std::string_view>>({
       {Command::fit, "fit"},
       {Command::run, "run"},
+      {Command::bench, "bench"},
       {Command::predict, "predict"},
       {Command::generate, "generate"},
       {Command::inspect, "inspect"},

@@ -172,6 +172,7 @@ void transfer(Coder& coder, Saved& saved) {
   coder.matrix(saved.model.centers);
   coder.number(saved.model.fuzziness);
   each(saved.model.priors, number);
+  each(saved.model.counts, number);
 
   each(saved.schema.columns, [&](auto& column) {
     coder.text(column.name);

@@ -24,6 +24,7 @@ std::string report_json(const Report& report) {
       json["partition_coefficient"] = *fit->partition_coefficient;
     }
     if (!fit->model.priors.empty()) json["priors"] = fit->model.priors;
+    if (fit->train_rows > 0) json["train_rows"] = fit->train_rows;
     json["within"] = fit->within;
     json["iterations"] = fit->iterations;
     json["evaluations"] = fit->evaluations;
@@ -71,6 +72,38 @@ std::string report_json(const Inspection& inspection) {
   }
   json["notes"] = inspection.notes;
   json["warnings"] = inspection.warnings;
+  return json_text(json);
+}
+
+std::string report_json(const BenchReport& report) {
+  Json json;
+  json["algorithm"] = report.algorithm;
+  json["k"] = report.k;
+  json["dims"] = report.dims;
+  json["threads"] = report.threads;
+  json["repeats"] = report.repeats;
+  for (const BenchLine& line : report.lines) {
+    Json& entry = json["sizes"].emplace_back();
+    entry["rows"] = line.rows;
+    entry["auto"] = line.auto_device;
+    entry["cpu_seconds"] = line.cpu_seconds;
+    if (!line.other) continue;
+    entry["device_seconds"] = line.other->seconds;
+    entry["device_seconds_without_upload"] = line.other->resident_seconds;
+    entry["speed_up"] = line.cpu_seconds / line.other->seconds;
+    entry["identical"] = line.other->is_identical();
+    entry["differing_labels"] = line.other->differing_labels;
+    entry["objective_ratio"] = line.other->objective_ratio;
+  }
+  if (!report.why_no_device.empty()) json["why_no_gpu"] = report.why_no_device;
+  if (!report.device.empty()) {
+    const auto or_null = [](const auto& rows) { return rows ? Json(*rows) : Json(); };
+    json["device"] = report.device;
+    json["start_seconds"] = report.start_seconds;
+    json["wins_from_rows"] = or_null(report.wins_from_rows);
+    json["wins_with_start_from_rows"] = or_null(report.wins_with_start_from_rows);
+  }
+  json["warnings"] = report.warnings;
   return json_text(json);
 }
 

@@ -54,6 +54,44 @@ struct Generated {
   std::string truth_file;
 };
 
+/// One size in `bench`. Times are medians.
+struct BenchLine {
+  struct Other {
+    double seconds = 0;
+    /// Without putting the rows on the device.
+    double resident_seconds = 0;
+    std::int64_t differing_labels = 0;
+    /// Its objective over the CPU's.
+    double objective_ratio = 1;
+
+    bool is_identical() const { return differing_labels == 0 && objective_ratio == 1; }
+  };
+
+  std::int64_t rows = 0;
+  /// The device that `auto` takes at this size.
+  std::string auto_device;
+  double cpu_seconds = 0;
+  std::optional<Other> other;
+};
+
+struct BenchReport {
+  std::string algorithm;
+  std::int64_t k = 0;
+  std::int64_t dims = 0;
+  int threads = 0;
+  std::int64_t repeats = 0;
+  /// What ran beside the CPU. It is empty if nothing did.
+  std::string device;
+  std::string why_no_device;
+  /// What that device takes once in each process.
+  double start_seconds = 0;
+  std::vector<BenchLine> lines;
+  /// Where it becomes the faster, if it does at the sizes timed.
+  std::optional<std::int64_t> wins_from_rows;
+  std::optional<std::int64_t> wins_with_start_from_rows;
+  std::vector<std::string> warnings;
+};
+
 struct DeviceReport {
   Devices devices;
   /// Empty unless they were asked for.
@@ -63,6 +101,7 @@ struct DeviceReport {
 std::string report_json(const Report& report);
 std::string report_json(const Generated& generated);
 std::string report_json(const Inspection& inspection);
+std::string report_json(const BenchReport& report);
 std::string report_json(const DeviceReport& report);
 
 /// The files beside a result.json that it lists as its run's. None if it is missing or no report.

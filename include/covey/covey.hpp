@@ -17,8 +17,14 @@ namespace covey {
 
 /// Clusters the rows. Throws ConfigError, DataError or ResourceError.
 Result fit(const MatrixView& rows, const KMeans& method, const Settings& settings = {});
+Result fit(const MatrixView& rows, const MiniBatchKMeans& method, const Settings& settings = {});
 Result fit(const MatrixView& rows, const FuzzyCMeans& method, const Settings& settings = {});
 Result fit(const MatrixView& rows, const PopulationSearch& method, const Settings& settings = {});
+
+/// Takes these rows as one mini-batch. It goes on from the model of an earlier call or fit, whose
+/// centres, metric and scaling then stand; with none, it learns those from these rows.
+Result partial_fit(const MatrixView& rows, const MiniBatchKMeans& method, const Model* earlier,
+                   const Settings& settings = {});
 
 /// Scores a population of your own in one pass over the rows. `centers` holds its sets of k
 /// centres one after another, in the data's own units.

@@ -27,7 +27,7 @@ struct FuzzyCMeans {
   FuzzyAlgorithm algorithm = FuzzyAlgorithm::fcm;
   std::int64_t k = 8;
   Metric metric = Metric::sqeuclidean;
-  Seeding init = Seeding::kmeans_plus_plus;
+  Seeding init = Seeding::automatic;
   /// k starting centres in the data's own units, in place of `init`.
   std::optional<MatrixView> centers;
   /// Restarts. 0 picks up to 10 by the size of the job, or 1 where `centers` are given.

@@ -8,7 +8,12 @@
 
 namespace covey {
 
-enum class Seeding : std::uint8_t { kmeans_plus_plus, forgy };
+enum class Seeding : std::uint8_t {
+  automatic,  ///< kmeans_parallel where k passes over the rows would be slow, else kmeans_plus_plus
+  kmeans_plus_plus,
+  kmeans_parallel,
+  forgy,
+};
 
 /// What happens to a cluster that loses all its rows.
 enum class EmptyAction : std::uint8_t { relocate, keep, error };
@@ -17,7 +22,7 @@ enum class EmptyAction : std::uint8_t { relocate, keep, error };
 struct KMeans {
   std::int64_t k = 8;
   Metric metric = Metric::sqeuclidean;
-  Seeding init = Seeding::kmeans_plus_plus;
+  Seeding init = Seeding::automatic;
   /// k starting centres in the data's own units, in place of `init`.
   std::optional<MatrixView> centers;
   /// Restarts. 0 picks up to 10 by the size of the job, or 1 where `centers` are given.
@@ -30,6 +35,27 @@ struct KMeans {
   /// 0 sets no limit.
   double max_seconds = 0;
   EmptyAction empty_action = EmptyAction::relocate;
+  /// For kmeans_parallel: each of these rounds draws `oversampling` times k candidates.
+  std::int64_t rounds = 5;
+  double oversampling = 2;
+};
+
+/// k-means on batches of rows drawn by weight. The result still labels and scores every row.
+struct MiniBatchKMeans {
+  std::int64_t k = 8;
+  Metric metric = Metric::sqeuclidean;
+  Seeding init = Seeding::automatic;
+  /// k starting centres in the data's own units, in place of `init`.
+  std::optional<MatrixView> centers;
+  /// Seedings of a sample, of which the best is the start. 0 picks up to 10 by the size of the job.
+  std::int64_t n_init = 0;
+  std::int64_t batch_size = 4096;
+  /// In passes: this many times as many rows as there are may be drawn.
+  std::int64_t max_iter = 100;
+  /// Stop when the smoothed cost has set no record for this many batches. 0 never does.
+  std::int64_t patience = 10;
+  /// 0 sets no limit.
+  double max_seconds = 0;
 };
 
 }  // namespace covey

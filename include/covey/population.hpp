@@ -29,7 +29,7 @@ struct PopulationSearch {
   /// For Fitness::fcm. 0 takes it from `fuzziness_rule`.
   double fuzziness = 0;
   FuzzinessRule fuzziness_rule = FuzzinessRule::automatic;
-  Seeding init = Seeding::kmeans_plus_plus;
+  Seeding init = Seeding::automatic;
   /// k centres in the data's own units, which become the first individual.
   std::optional<MatrixView> centers;
   /// Whole searches, which share the budgets. 0 is taken as 1.

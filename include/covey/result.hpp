@@ -29,6 +29,8 @@ struct Model {
   double fuzziness = 0;
   /// For efcm, each cluster's share of the rows, which weights its memberships and so the labels.
   std::vector<double> priors;
+  /// For minibatch-kmeans, the weight of the rows that each centre is the mean of.
+  std::vector<double> counts;
 };
 
 struct HistoryEntry {
@@ -51,6 +53,10 @@ struct Result {
   std::optional<double> objective_before_polish;
   /// For a fuzzy fit, the mean over rows of the sum of squared memberships: from 1 / k to 1.
   std::optional<double> partition_coefficient;
+  /// The power of the memberships in a fuzzy objective.
+  double m_objective = 0;
+  /// The rows of the sample, if the fit took one. History and evaluations are then the sample's.
+  std::int64_t train_rows = 0;
   /// By cluster: the number of rows, and their share of the objective.
   std::vector<std::int64_t> sizes;
   std::vector<double> within;

@@ -46,6 +46,8 @@ struct Settings {
   /// One for each row, or none.
   std::span<const double> weights;
   Scale scale = Scale::none;
+  /// Fit a seeded sample of this many rows, and label all. 0 fits all.
+  std::int64_t train_rows = 0;
   /// Whether to fill Result::distances.
   bool distances = false;
   Compute compute;

@@ -36,9 +36,13 @@ struct ClusterSums {
     return weight_grid.read(record(cluster) + weight_word(0));
   }
 
+  COVEY_HD DoubleDouble total(std::int64_t cluster, std::int64_t feature) const {
+    return value_grid.read(record(cluster) + value_word(0, feature), d);
+  }
+
   /// The cluster must have rows.
   COVEY_HD double mean(std::int64_t cluster, std::int64_t feature) const {
-    return divide(value_grid.read(record(cluster) + value_word(0, feature), d), weight(cluster));
+    return divide(total(cluster, feature), weight(cluster));
   }
 
   /// Calls add(word, digit) for what a row of this weight adds to the count and the weight.

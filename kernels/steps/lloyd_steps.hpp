@@ -107,14 +107,23 @@ struct CloseAssignment {
 struct ComputeMeans {
   Lloyd lloyd;
 
-  COVEY_HD std::int64_t size() const { return lloyd.centers.shape.values(); }
+  /// The features of one item, which share the reading of their cluster's weight.
+  static constexpr std::int64_t run = 8;
+
+  COVEY_HD std::int64_t runs() const { return ceil_div(lloyd.centers.shape.d, run); }
+  COVEY_HD std::int64_t size() const { return lloyd.centers.shape.centers() * runs(); }
+  COVEY_HD static std::int64_t cost() { return run; }
   COVEY_HD void operator()(std::int64_t i) const {
-    const Shape& shape = lloyd.centers.shape;
-    const std::int64_t cluster = i / shape.d;
-    if (!lloyd.moves(cluster / shape.k)) return;
-    lloyd.means.values[i] = lloyd.sums.count(cluster) == 0
-                                ? lloyd.centers.values[i]
-                                : lloyd.sums.mean(cluster, i - cluster * shape.d);
+    const auto [sets, k, d] = lloyd.centers.shape;
+    const std::int64_t cluster = i / runs();
+    if (!lloyd.moves(cluster / k)) return;
+    const bool empty = lloyd.sums.count(cluster) == 0;
+    const DoubleDouble weight = lloyd.sums.weight(cluster);
+    const std::int64_t first = (i - cluster * runs()) * run;
+    for (std::int64_t f = first; f < first + run && f < d; ++f) {
+      lloyd.means.at(0, cluster)[f] =
+          empty ? lloyd.centers.at(0, cluster)[f] : divide(lloyd.sums.total(cluster, f), weight);
+    }
   }
 };
 

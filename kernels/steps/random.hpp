@@ -17,6 +17,8 @@ enum class Purpose : std::uint8_t {
   search = 5,
   relocation = 6,
   sample = 7,
+  kmeans_parallel = 8,
+  train_rows = 9,
 };
 
 /// Counter-based random numbers (Philox 4x32-10): a pure function of the key and the counters, so
@@ -49,7 +51,8 @@ struct Random {
   }
 };
 
-/// Up to 2^24 uniform numbers of 32 bits for one item of a set, four to each call of Philox.
+/// Uniform numbers of 32 bits for one item of a set, four to each call of Philox. After 2^24 they
+/// run on into the next item's.
 class Uniforms {
  public:
   COVEY_HD Uniforms(Random random, std::int64_t set, std::int64_t round, std::int64_t item)

@@ -1,4 +1,4 @@
-// Greedy k-means++ (Arthur and Vassilvitskii, 2007), between the primitives that read all rows.
+// The parts of seeding that lie between the primitives that read all rows.
 #pragma once
 
 #include <cstdint>
@@ -42,6 +42,24 @@ struct KeepBestCandidate {
     }
     centers.at(set, round)[feature] = candidates.at(set, best)[feature];
     if (feature == 0) winners[set] = best;
+  }
+};
+
+/// For k-means||: gives each row to a new candidate, numbered from `first`, if that is nearer.
+struct KeepNearer {
+  std::int64_t n;
+  const std::int32_t* labels;
+  const double* distances;
+  std::int32_t first;
+  std::int32_t* owners;
+  double* nearest;
+
+  COVEY_HD std::int64_t size() const { return n; }
+  COVEY_HD void operator()(std::int64_t row) const {
+    const double before = nearest[row];
+    const double after = distances[row];
+    owners[row] += (after < before ? 1 : 0) * (first + labels[row] - owners[row]);
+    nearest[row] = after < before ? after : before;
   }
 };
 

@@ -19,14 +19,15 @@ namespace covey {
 /// order and at once. If a call does more than a few operations, `step.cost()` says about how many.
 using Step =
     std::variant<steps::GatherRows, steps::SampleByContent, steps::ExactDistances, steps::DrawBits,
-                 steps::KeepBestCandidate, steps::CloseAssignment, steps::ComputeMeans,
-                 steps::MoveCenters, steps::CloseIteration, steps::RefillClusters,
-                 steps::FindRanges, steps::MoveToPulls, steps::CloseDescentPass, steps::ShareOut,
-                 steps::LabelWithPenalties, steps::NormaliseShares, steps::SpreadOfShares,
-                 steps::AddSpreads, steps::OpenRound, steps::AdoptTrials, steps::CloseRound,
-                 steps::CloseGeneration, steps::ScatterSteps, steps::MoveParticle, steps::MakeTrial,
-                 steps::RankFrogs, steps::PickFrogs, steps::Leap, steps::PackRows,
-                 steps::InverseLengths, steps::FindBeyond, steps::SumColumns, steps::CountKeyBytes>;
+                 steps::KeepBestCandidate, steps::KeepNearer, steps::CloseAssignment,
+                 steps::ComputeMeans, steps::MoveCenters, steps::CloseIteration,
+                 steps::RefillClusters, steps::FindRanges, steps::MoveToPulls,
+                 steps::CloseDescentPass, steps::ShareOut, steps::LabelWithPenalties,
+                 steps::NormaliseShares, steps::SpreadOfShares, steps::AddSpreads, steps::OpenRound,
+                 steps::AdoptTrials, steps::CloseRound, steps::CloseGeneration, steps::ScatterSteps,
+                 steps::MoveParticle, steps::MakeTrial, steps::RankFrogs, steps::PickFrogs,
+                 steps::Leap, steps::PackRows, steps::InverseLengths, steps::FindBeyond,
+                 steps::SumColumns, steps::CountKeyBytes>;
 
 static_assert(std::is_trivially_copyable_v<Step>);
 

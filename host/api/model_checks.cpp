@@ -1,0 +1,47 @@
+#include "host/api/model_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "covey/error.hpp"
+#include "host/engine/checks.hpp"
+#include "host/methods/fuzziness.hpp"
+
+namespace covey {
+
+const MatrixView& checked(const MatrixView& rows, const Model& model) {
+  check_shape(model.centers);
+  check_values(model.centers, "the model's centres");
+  check_shape(rows);
+  const auto d = static_cast<std::size_t>(model.centers.cols());
+  const Scaling& scaling = model.scaling;
+  if (scaling.factor.size() != scaling.shift.size() ||
+      (!scaling.shift.empty() && scaling.shift.size() != d)) {
+    throw DataError{{.cause = "the model's scaling does not match its centres",
+                     .remedy = "use the model as the fit returned it"}};
+  }
+  check_fuzziness("the model's fuzziness", model.fuzziness);
+  const auto is_prior = [](double prior) { return prior >= least_prior && prior <= 1; };
+  if (!model.priors.empty() &&
+      (model.fuzziness == 0 ||
+       std::ranges::count_if(model.priors, is_prior) != model.centers.rows() ||
+       std::ssize(model.priors) != model.centers.rows())) {
+    throw DataError{{.cause = "the model's priors do not match its centres",
+                     .remedy = "use the model as the fit returned it"}};
+  }
+  const auto is_count = [](double count) { return count >= 0 && count <= max_magnitude; };
+  if (!model.counts.empty() && (std::ssize(model.counts) != model.centers.rows() ||
+                                !std::ranges::all_of(model.counts, is_count))) {
+    throw DataError{{.cause = "the model's counts do not match its centres",
+                     .remedy = "use the model as the fit returned it"}};
+  }
+  if (rows.cols != model.centers.cols()) {
+    throw DataError{
+        {.cause = fmt::format("the data has {} columns, but the model has {}", rows.cols, d),
+         .remedy = "give the columns that the model was fitted to, in the same order"}};
+  }
+  return rows;
+}
+
+}  // namespace covey

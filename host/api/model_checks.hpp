@@ -1,0 +1,10 @@
+#pragma once
+
+#include "covey/result.hpp"
+
+namespace covey {
+
+/// Returns the rows. Throws DataError unless the model is whole and they suit it.
+const MatrixView& checked(const MatrixView& rows, const Model& model);
+
+}  // namespace covey

@@ -1,0 +1,57 @@
+#include "host/engine/excerpt.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "host/engine/device_choice.hpp"
+
+namespace covey {
+namespace {
+
+Matrix copy_rows(Engine& whole, std::vector<std::int64_t> numbers) {
+  const Rows& rows = whole.data().rows();
+  Matrix values{rows.dtype, std::ssize(numbers), rows.d};
+  if (rows.is_plain() && rows.gpu < 0) {
+    const std::int64_t bytes = rows.d * size_of(rows.dtype);
+    for (std::int64_t i = 0; i < values.rows(); ++i) {
+      __builtin_prefetch(rows.address(numbers[std::min(i + 16, values.rows() - 1)], 0));
+      std::memcpy(values.data<char>() + i * bytes, rows.address(numbers[i], 0), bytes);
+    }
+    return values;
+  }
+  const FetchedRows fetched = whole.fetch(std::move(numbers));
+  for (std::int64_t i = 0; i < values.rows(); ++i) {
+    for (std::int64_t f = 0; f < rows.d; ++f) values.set(i, f, fetched.at(i, f));
+  }
+  return values;
+}
+
+/// The same device, and the memory that the whole's rows leave.
+Compute beside(const Engine& whole, bool reports_progress) {
+  Compute compute = whole.compute();
+  compute.device = whole.gpu() >= 0 ? fmt::format("cuda:{}", whole.gpu()) : whole.device();
+  const Rows& rows = whole.data().rows();
+  if (compute.memory_limit > 0) {
+    const std::int64_t taken = rows.n * rows.d * size_of(rows.storage());
+    compute.memory_limit = std::max<std::int64_t>(compute.memory_limit - taken, 1);
+  }
+  if (!reports_progress) compute.on_progress = nullptr;
+  return compute;
+}
+
+}  // namespace
+
+Excerpt::Excerpt(Engine& whole, std::vector<std::int64_t> numbers, std::vector<double> weights,
+                 bool reports_progress)
+    : values_(copy_rows(whole, std::move(numbers))),
+      weights_(std::move(weights)),
+      data_(values_, weights_, {}, whole.data().metric(), Threads{whole.compute().threads}),
+      engine_(choose_backend(beside(whole, reports_progress), {}), data_,
+              beside(whole, reports_progress), whole.start()) {
+  engine_.set_time_limit(whole.time_limit());
+}
+
+}  // namespace covey

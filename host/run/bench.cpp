@@ -1,0 +1,142 @@
+#include "host/run/bench.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "covey/covey.hpp"
+#include "host/engine/engine.hpp"
+#include "host/options/plans.hpp"
+#include "host/run/blobs.hpp"
+
+namespace covey {
+namespace {
+
+/// `count` rows, spread evenly.
+struct Thinned {
+  Thinned(const Dataset& data, std::int64_t count) : rows(data.matrix), weights(data.weights) {
+    const MatrixView& all = data.matrix;
+    if (count == all.rows) return;
+    rows = copy = Matrix{center_type(all.dtype), count, all.cols};
+    if (!weights.empty()) weights = Array<double>(count);
+    for (std::int64_t i = 0; i < count; ++i) {
+      const std::int64_t row = i * all.rows / count;
+      for (std::int64_t f = 0; f < all.cols; ++f) copy.set(i, f, all(row, f));
+      if (!weights.empty()) weights[i] = data.weights[row];
+    }
+  }
+
+  Matrix copy;
+  MatrixView rows;
+  Array<double> weights;
+};
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
+}
+
+/// The sizes asked for, or else a hundredth, a tenth and all of the rows.
+std::vector<std::int64_t> sizes_for(const BenchPlan& plan, std::int64_t rows, std::int64_t k) {
+  std::vector<std::int64_t> sizes;
+  for (const double count : plan.row_counts) {
+    sizes.push_back(std::min(static_cast<std::int64_t>(count), rows));
+  }
+  for (const std::int64_t part : {100, 10, 1}) {
+    if (plan.row_counts.empty() && (part == 1 || rows / part >= 10 * k))
+      sizes.push_back(rows / part);
+  }
+  std::ranges::sort(sizes);
+  sizes.erase(std::ranges::unique(sizes).begin(), sizes.end());
+  return sizes;
+}
+
+BenchLine race(const BoundMethod& method, const Thinned& data, Settings settings,
+               const std::string& contender, std::int64_t repeats) {
+  settings.weights = data.weights;
+  const auto fit_on = [&](const std::string& device) {
+    settings.compute.device = device;
+    return method(data.rows, settings);
+  };
+  BenchLine line{.rows = data.rows.rows, .auto_device = fit_on("auto").device};
+  std::vector<double> cpu_seconds;
+  std::vector<double> seconds;
+  std::vector<double> resident_seconds;
+  for (std::int64_t repeat = 0; repeat < repeats; ++repeat) {
+    const Result cpu = fit_on("cpu");
+    cpu_seconds.push_back(cpu.seconds);
+    if (contender.empty()) continue;
+    const Result other = fit_on(contender);
+    seconds.push_back(other.seconds);
+    resident_seconds.push_back(other.seconds - other.upload_seconds);
+    std::int64_t differing = 0;
+    for (std::int64_t row = 0; row < line.rows; ++row)
+      differing += cpu.labels[row] != other.labels[row];
+    line.other = {
+        .seconds = median(seconds),
+        .resident_seconds = median(resident_seconds),
+        .differing_labels = differing,
+        .objective_ratio = cpu.objective == other.objective ? 1 : other.objective / cpu.objective};
+  }
+  line.cpu_seconds = median(cpu_seconds);
+  return line;
+}
+
+/// Where the other device's time, drawn straight between the sizes, falls below the CPU's for good.
+std::optional<std::int64_t> break_even(const std::vector<BenchLine>& lines, double start_seconds) {
+  const auto lead = [&](std::size_t i) {
+    return lines[i].cpu_seconds - lines[i].other->seconds - start_seconds;
+  };
+  std::size_t first = lines.size();
+  while (first > 0 && lead(first - 1) > 0) --first;
+  if (first == lines.size()) return std::nullopt;
+  if (first == 0) return lines[0].rows;
+  return std::llround(std::lerp(lines[first - 1].rows, lines[first].rows,
+                                lead(first - 1) / (lead(first - 1) - lead(first))));
+}
+
+}  // namespace
+
+BenchReport run_bench(const Config& config, const RunHooks& hooks) {
+  const BenchPlan plan = plan_bench(config);
+  const FitPlan& fit = plan.fit;
+  const Threads threads{fit.settings.compute.threads};
+  BenchReport report{.algorithm = std::string{fit.method->name},
+                     .threads = threads.count(),
+                     .repeats = plan.repeats,
+                     .device = fit.settings.compute.device};
+  const Clock::time_point start = Clock::now();
+  if (report.device == "auto") {
+    report.why_no_device = find_devices().why_no_gpu;
+    report.device = report.why_no_device.empty() ? "cuda" : "";
+  } else if (report.device == "cpu") {
+    report.device.clear();
+  }
+  if (!report.device.empty()) {
+    const double one = 1;
+    covey::fit({&one, 1, 1}, KMeans{.k = 1}, {.compute = {.device = report.device}});
+    report.start_seconds = std::chrono::duration<double>{Clock::now() - start}.count();
+  }
+
+  hooks.report({.stage = fit.blobs ? "generating" : "reading"});
+  const Dataset data =
+      fit.blobs ? generate_dataset(*fit.blobs, fit.read, threads) : read_dataset(fit.read);
+  std::optional<Matrix> centers;
+  if (!fit.init_file.empty()) centers = read_centers(fit.init_file, data.features);
+  const BoundMethod method = bind_method(config, fit, centers);
+  report.dims = data.matrix.cols;
+  report.k = centers ? centers->rows() : std::get<std::int64_t>(config.find("k")->value);
+  report.warnings = data.warnings;
+
+  const std::vector<std::int64_t> sizes = sizes_for(plan, data.matrix.rows, report.k);
+  for (const std::int64_t size : sizes) {
+    hooks.report({.stage = "timing", .done = std::ssize(report.lines), .total = std::ssize(sizes)});
+    report.lines.push_back(race(method, {data, size}, fit.settings, report.device, plan.repeats));
+  }
+  if (report.device.empty()) return report;
+  report.wins_from_rows = break_even(report.lines, 0);
+  report.wins_with_start_from_rows = break_even(report.lines, report.start_seconds);
+  return report;
+}
+
+}  // namespace covey
