@@ -19,10 +19,15 @@ const ::testing::Environment* const many_threads =
 
 }  // namespace
 
+std::vector<std::string> cpu_backends() {
+  std::vector<std::string> names = cpu_instruction_sets();
+  for (std::string& name : names) name.insert(0, "cpu_");
+  return names;
+}
+
 std::vector<std::string> fast_backends() {
-  std::vector<std::string> names{"cuda"};
-  for (const std::string& instructions : cpu_instruction_sets())
-    names.push_back("cpu_" + instructions);
+  std::vector<std::string> names = cpu_backends();
+  names.emplace_back("cuda");
   return names;
 }
 

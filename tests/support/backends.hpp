@@ -12,7 +12,9 @@
 
 namespace covey::testing {
 
-/// "cpu_" with each instruction set of this machine, and "cuda".
+/// "cpu_" with each instruction set of this machine.
+std::vector<std::string> cpu_backends();
+/// Those, and "cuda".
 std::vector<std::string> fast_backends();
 
 /// Takes those names, "cpu" and "reference".

@@ -38,7 +38,8 @@ TEST_P(KMeansArithmetic, SumsPassWhereFloat32Stalls) {
   const Doubles weights(is_emulated() ? n : 0, 10'000);
   const Matrix rows = matrix_of(DType::float32, n, 2,
                                 [](auto row, auto f) { return f == 1 && row % 2 == 0 ? -1 : 1; });
-  const Result result = fit(rows, KMeans{.k = 1, .n_init = 1, .tol = 0}, on_device({.weights = weights}));
+  const Result result =
+      fit(rows, KMeans{.k = 1, .n_init = 1, .tol = 0}, on_device({.weights = weights}));
   EXPECT_EQ(values_of(result.centers), (Doubles{1, 0}));
   EXPECT_EQ(result.sizes, Sizes{n});
   EXPECT_EQ(result.objective, 20'000'000);

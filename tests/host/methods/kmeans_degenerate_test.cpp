@@ -25,7 +25,8 @@ TEST_P(KMeansDegenerate, MoreClustersThanRowsIsAnError) {
 
 TEST_P(KMeansDegenerate, MoreClustersThanDistinctRowsCostsNothingAndWarns) {
   for (const Seeding init : {Seeding::kmeans_plus_plus, Seeding::forgy}) {
-    const Result two = fit(column({0, 0, 0, 0.1, 0.1, 0.1}), KMeans{.k = 3, .init = init}, on_device());
+    const Result two =
+        fit(column({0, 0, 0, 0.1, 0.1, 0.1}), KMeans{.k = 3, .init = init}, on_device());
     EXPECT_EQ(two.objective, 0);
     EXPECT_THAT(sorted_centers(two), Each(::testing::AnyOf(0, 0.1)));
     EXPECT_THAT(two.warnings, ElementsAre(HasSubstr("only 2 distinct rows")));
@@ -105,8 +106,9 @@ TEST_P(KMeansDegenerate, AValueThatIsNotFiniteIsNamed) {
       const Matrix rows = column({0, 1, 2, 10, bad, 12}, dtype);
       const auto named = AllOf(HasSubstr("row 4, column 0"), HasSubstr("not a finite number"));
       for (const Scale scale : {Scale::none, Scale::standard, Scale::robust, Scale::unit}) {
-        EXPECT_THAT(error_of<DataError>([&] { fit(rows, KMeans{.k = 2}, on_device({.scale = scale})); }),
-                    named);
+        EXPECT_THAT(
+            error_of<DataError>([&] { fit(rows, KMeans{.k = 2}, on_device({.scale = scale})); }),
+            named);
       }
       EXPECT_THAT(error_of<DataError>([&] { predict(model, rows, 1, on_device().compute); }),
                   named);
@@ -139,8 +141,9 @@ TEST_P(KMeansDegenerate, CosineIgnoresLengthAndCountsZeroRows) {
   EXPECT_EQ(result.sizes, (Sizes{3, 2}));
   EXPECT_THAT(result.warnings, ElementsAre(HasSubstr("1 of the rows have length zero")));
   EXPECT_EQ(predict(result.model, rows, 1, on_device().compute).labels, result.labels);
-  EXPECT_THAT(error_of<DataError>(
-                  [] { fit(column({0, 0}), KMeans{.k = 1, .metric = Metric::cosine}, on_device()); }),
+  EXPECT_THAT(error_of<DataError>([] {
+                fit(column({0, 0}), KMeans{.k = 1, .metric = Metric::cosine}, on_device());
+              }),
               HasSubstr("every row has length zero"));
 }
 

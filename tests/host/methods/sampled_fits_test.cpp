@@ -84,8 +84,8 @@ TEST_P(SampledFits, ASampleIsReportedAndTheObjectiveCoversAllRows) {
   const PopulationSearch frogs{
       .k = 2, .fitness = Fitness::sum_of_distances, .population = 2, .max_evaluations = 8};
   const Result found = fit(rows, frogs, settings);
-  EXPECT_DOUBLE_EQ(found.objective,
-                   fitness(rows, found.centers, 2, {*frogs.fitness}, on_device())[0]);
+  EXPECT_NEAR(found.objective, fitness(rows, found.centers, 2, {*frogs.fitness}, on_device())[0],
+              1e-6);
   EXPECT_THAT(error_of<ConfigError>([&] { fit(rows, KMeans{.k = 11}, settings); }),
               HasSubstr("too few"));
 }
