@@ -15,10 +15,18 @@
 namespace covey {
 
 std::shared_ptr<void> allocate_host(std::size_t bytes) {
+  constexpr std::size_t line = 64;
+#ifndef __SANITIZE_ADDRESS__  // the slack would hide overruns
+  // A tiny fit makes many of these, and posix_memalign is several times slower than malloc.
+  if (bytes <= 16384) {
+    const auto block = std::make_shared_for_overwrite<char[]>(bytes + line);
+    return {block, block.get() + (-reinterpret_cast<std::uintptr_t>(block.get()) % line)};
+  }
+#endif
   constexpr std::size_t huge_page = std::size_t{2} << 20;
   const bool large = bytes >= huge_page;
   void* memory = nullptr;
-  if (posix_memalign(&memory, large ? huge_page : 64, std::max<std::size_t>(bytes, 1)) != 0) {
+  if (posix_memalign(&memory, large ? huge_page : line, std::max<std::size_t>(bytes, 1)) != 0) {
     throw ResourceError{{
         .place = "host memory",
         .cause = fmt::format("the system refused {} more",

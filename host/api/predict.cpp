@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "covey/covey.hpp"
 #include "host/api/model_checks.hpp"
@@ -10,6 +12,37 @@
 
 namespace covey {
 namespace {
+
+bool are_few(const Model& model, const MatrixView& rows, const Compute& compute) {
+  const bool on_cpu = rows.gpu < 0 && (compute.device == "auto" || compute.device == "cpu");
+  return on_cpu && compute.threads >= 0 && compute.memory_limit == 0 && model.priors.empty() &&
+         (rows.rows <= 2 || products_a_pass(model.centers.rows(), rows.rows, rows.cols) <= 4096);
+}
+
+/// Follows the definition of a label, which for a few rows takes less time than making a back end.
+/// Gives nothing where a row needs the engine's refusal or warning.
+template <class T>
+std::optional<Prediction> nearest_by_definition(const Model& model, const MatrixView& view) {
+  const PreparedRows data{checked(view, model), {}, model.scaling, model.metric, Threads{1}};
+  if (!data.directionless().empty()) return std::nullopt;
+  const Rows& rows = data.rows();
+  Prediction found{Array<std::int32_t>(rows.n), Array<double>(rows.n), "cpu"};
+  std::vector<double> values(rows.d);
+  for (std::int64_t row = 0; row < rows.n; ++row) {
+    for (std::int64_t f = 0; f < rows.d; ++f) {
+      values[f] = rows.at(row, f);
+      if (!(std::abs(values[f]) <= max_magnitude)) return std::nullopt;
+    }
+    std::pair<double, std::int32_t> best{unbounded, 0};
+    for (std::int32_t c = 0; c < model.centers.rows(); ++c) {
+      const T* const center = model.centers.data<T>() + c * rows.d;
+      best = std::min(best, {squared_distance(values, center, rows.d), c});
+    }
+    found.labels[row] = best.second;
+    found.distances[row] = data.reported_distance(best.first);
+  }
+  return found;
+}
 
 /// A model's centres beside new rows on one device.
 class Predictor {
@@ -151,6 +184,12 @@ class Predictor {
 Prediction predict(const Model& model, const MatrixView& rows, std::int64_t top,
                    const Compute& compute) {
   check_range("top", static_cast<double>(top), 1, static_cast<double>(model.centers.rows()));
+  if (top == 1 && are_few(model, rows, compute)) {
+    auto found = model.centers.dtype() == DType::float32
+                     ? nearest_by_definition<float>(model, rows)
+                     : nearest_by_definition<double>(model, rows);
+    if (found) return *std::move(found);
+  }
   return Predictor{model, rows, compute}.nearest(top);
 }
 

@@ -38,7 +38,16 @@ ClusterSums Engine::sum_layout() const {
 }
 
 FetchedRows Engine::fetch(std::vector<std::int64_t> numbers) {
-  if (given_.gpu < 0 || numbers.empty()) return {given_, std::move(numbers)};
+  if (numbers.empty()) return {given_, {}};
+  // A few are copied even on the host, where sorting would convert each value many times.
+  if (given_.gpu < 0) {
+    const std::int64_t values = std::ssize(numbers) * given_.d;
+    const Array<double> copy(values <= 1 << 14 ? values : 0);
+    for (std::size_t i = 0; i < copy.size() / given_.d; ++i) {
+      for (std::int64_t f = 0; f < given_.d; ++f) copy[i * given_.d + f] = given_.at(numbers[i], f);
+    }
+    return {given_, std::move(numbers), copy};
+  }
   constexpr std::int64_t block_values = 1 << 22;
   const std::int64_t count = std::ssize(numbers);
   const std::int64_t block_rows = std::min(count, ceil_div(block_values, rows_.d));

@@ -23,6 +23,26 @@ TEST_P(Predict, TheFirstOfSeveralIsTheLabel) {
     ASSERT_EQ(two.labels[2 * row], one.labels[row]);
 }
 
+TEST_P(Predict, OneRowAtATimeGivesTheSameBits) {
+  for (const DType dtype : {DType::float32, DType::float64}) {
+    for (const Metric metric : {Metric::sqeuclidean, Metric::cosine}) {
+      const Matrix rows = Sample{Kind::near_ties, dtype, 60, 11, 1}.rows();
+      const Model model{
+          .metric = metric,
+          .scaling = {Scale::standard, Doubles(11, 0.3), Doubles(11, 1.7)},
+          .centers = Sample{Kind::near_ties, dtype, 20, 11, 2}.rows(),
+      };
+      const Prediction all = predict(model, rows, 1, on_device().compute);
+      for (std::int64_t row = 0; row < rows.rows(); ++row) {
+        const MatrixView view{rows.data<char>() + row * 11 * size_of(dtype), dtype, 1, 11};
+        const Prediction one = predict(model, view, 1, {.device = "cpu"});
+        ASSERT_EQ(one.labels[0], all.labels[row]);
+        ASSERT_EQ(one.distances[0], all.distances[row]);
+      }
+    }
+  }
+}
+
 TEST_P(Predict, TransformStreamsUnsquaredDistancesInOrder) {
   const std::int64_t k = 2000;
   const auto index = [](std::int64_t i, std::int64_t) { return static_cast<double>(i); };
