@@ -60,6 +60,7 @@ int run_program(const std::vector<nb::bytes>& arguments) {
 
 NB_MODULE(_core, module) {
   module.attr("version") = COVEY_VERSION;
+  nb::set_leak_warnings(false);  // whatever a daemon thread holds at exit would count
   nb::register_exception_translator(translate);
   bind_arrays(module);
   bind_column_table(module);

@@ -1,20 +1,38 @@
 #include "host/python/watch.hpp"
 
+#include <unistd.h>
+
 #include <string>
+#include <utility>
 
 namespace covey::python {
 
 namespace nb = nanobind;
 
+void Watch::release_gil() {
+  released_ = PyEval_SaveThread();
+}
+
+void Watch::take_gil() {
+  try {
+    PyEval_RestoreThread(std::exchange(released_, nullptr));
+  } catch (...) {
+    // Python is exiting, and ends a daemon thread by unwinding it, which would abort the process.
+    for (;;) pause();
+  }
+}
+
 // An exception is kept for later, since the engine may have work in flight.
 template <class Call>
 void Watch::call_python(Call call) {
-  const nb::gil_scoped_acquire acquired;
+  const bool was_released = released_ != nullptr;
+  if (was_released) take_gil();
   try {
     call();
-  } catch (const nb::python_error&) {
+  } catch (const std::exception&) {
     if (!interrupted_.exchange(true)) raised_ = std::current_exception();
   }
+  if (was_released) release_gil();
 }
 
 Watch::Watch(bool verbose) {

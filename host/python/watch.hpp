@@ -13,7 +13,7 @@
 namespace covey::python {
 
 /// Follows a call that runs without the GIL: lets Python's signal handlers run now and then, and
-/// shows progress on sys.stderr.
+/// shows progress on sys.stderr. Only the calling thread may use it.
 class Watch {
  public:
   explicit Watch(bool verbose);
@@ -30,23 +30,30 @@ class Watch {
   template <class Work>
   auto run(Work work) {
     std::optional<decltype(work())> outcome;
+    std::exception_ptr failure;
+    release_gil();
     try {
-      const nanobind::gil_scoped_release released;
       outcome = work();
     } catch (...) {
-      throw_if_interrupted();
-      throw;
+      failure = std::current_exception();
     }
+    take_gil();
     throw_if_interrupted();
+    if (failure) std::rethrow_exception(failure);
     return *std::move(outcome);
   }
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  void release_gil();
+  void take_gil();
+
   template <class Call>
   void call_python(Call call);
 
+  /// Null while this thread holds the GIL.
+  PyThreadState* released_ = nullptr;
   Clock::time_point last_poll_ = Clock::now();
   std::atomic<bool> interrupted_ = false;
   std::exception_ptr raised_;

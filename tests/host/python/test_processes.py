@@ -69,6 +69,17 @@ def test_a_forked_child_fits_after_its_parent(python):
     assert python("-c", script) == "True\n"
 
 
+def test_python_exits_cleanly_while_a_daemon_thread_fits(python):
+    script = f"""if True:
+        import threading, time, numpy
+        from covey import PopulationClustering
+        search, x = PopulationClustering(**{ENDLESS}), numpy.random.rand(50_000, 4)
+        threading.Thread(target=search.fit, args=[x], daemon=True).start()
+        time.sleep(0.5)
+        print("done")"""
+    assert python("-c", script) == "done\n"
+
+
 def test_importing_starts_no_thread_and_loads_no_driver(python):
     script = """if True:
         import os, sys, covey
