@@ -32,7 +32,8 @@ Schema schema_of(const Words& names, std::int64_t width) {
 }
 
 // The model, the estimator's attributes, and the warnings.
-nb::tuple outcome_of(const Result& result, const Schema& schema) {
+nb::tuple outcome_of(const Result& result, const Schema& schema,
+                     std::optional<DType> dtype = std::nullopt) {
   const Array<double> history(result.history.size());
   std::ranges::transform(result.history, history.begin(), &HistoryEntry::objective);
   nb::dict learned;
@@ -50,7 +51,7 @@ nb::tuple outcome_of(const Result& result, const Schema& schema) {
   if (const auto value = result.objective_before_polish) {
     learned["objective_before_polish_"] = *value;
   }
-  return nb::make_tuple(SavedModel{result.model, schema}, learned, result.warnings);
+  return nb::make_tuple(SavedModel{result.model, schema, dtype}, learned, result.warnings);
 }
 
 template <class Kind>
@@ -79,10 +80,7 @@ class Fitter {
     const Methods started = start != nullptr ? started_from(*start, rows.count()) : Methods{};
     const Methods& methods = start != nullptr ? started : seeded_;
     Watch watch{verbose};
-    Settings settings = plan_.settings;
-    settings.seed = seed;
-    settings.weights = span_of(weights);
-    settings.compute = watch.follow(settings.compute);
+    const Settings settings = settings_for(weights, seed, watch);
     const std::vector<Result> results = watch.run([&] {
       if (rows.is_batch()) return fit_batch(methods, rows, settings);
       std::vector<Result> one;
@@ -95,8 +93,31 @@ class Fitter {
     return outcomes;
   }
 
+  /// Takes the rows as one mini-batch, going on from `earlier` unless that is null.
+  nb::tuple step(const ArrayRows& rows, const Weights& weights, const ArrayRows* start,
+                 const SavedModel* earlier, const Words& names, std::uint64_t seed) const {
+    Binder binder{config_, start != nullptr ? std::optional{start->view()} : std::nullopt};
+    const MiniBatchKMeans method = bind_minibatch(binder);
+    Watch watch{false};
+    const Settings settings = settings_for(weights, seed, watch);
+    const Result result = watch.run([&] {
+      return partial_fit(rows.view(), method, earlier != nullptr ? &earlier->model : nullptr,
+                         settings);
+    });
+    if (earlier != nullptr) return outcome_of(result, earlier->schema, earlier->dtype);
+    return outcome_of(result, schema_of(names, rows.view().cols));
+  }
+
  private:
   using Methods = std::vector<BoundMethod>;
+
+  Settings settings_for(const Weights& weights, std::uint64_t seed, Watch& watch) const {
+    Settings settings = plan_.settings;
+    settings.seed = seed;
+    settings.weights = span_of(weights);
+    settings.compute = watch.follow(settings.compute);
+    return settings;
+  }
 
   Methods started_from(const ArrayRows& start, std::int64_t fits) const {
     if (start.count() != 1 && start.count() != fits) {
@@ -189,7 +210,9 @@ void bind_fitting(nb::module_& module) {
   nb::class_<Fitter>(module, "Fitter")
       .def(nb::init<const std::vector<Flag>&>())
       .def("fit", &Fitter::fit, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(),
-           nb::arg());
+           nb::arg())
+      .def("step", &Fitter::step, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
+           nb::arg(), nb::arg());
   nb::class_<Scorer>(module, "Scorer")
       .def(nb::init<const std::vector<Flag>&>())
       .def("score", &Scorer::score, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());

@@ -7,7 +7,7 @@ from covey._core import version as __version__
 from covey._errors import ConfigError, DataError, OutOfMemoryError, ResourceError
 
 if TYPE_CHECKING:
-    from covey._estimators import FuzzyCMeans, KMeans, PopulationClustering, load
+    from covey._estimators import FuzzyCMeans, KMeans, MiniBatchKMeans, PopulationClustering, load
     from covey._functions import fitness, run
     from covey._sklearn import ClusteringWarning, NotFittedError
 
@@ -17,6 +17,7 @@ __all__ = [
     "DataError",
     "FuzzyCMeans",
     "KMeans",
+    "MiniBatchKMeans",
     "NotFittedError",
     "OutOfMemoryError",
     "PopulationClustering",

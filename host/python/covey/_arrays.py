@@ -110,6 +110,11 @@ def to_rows(data: Any, name: str = "X", dtype: str | None = None) -> _core.Rows:
     return _core.Rows(array if array.flags.aligned else array.copy(), is_bfloat16)
 
 
+def require_one_matrix(rows: _core.Rows) -> None:
+    if rows.is_batch:
+        raise DataError(problem("X", "it has three axes", "give one matrix [rows, features]"))
+
+
 def to_weights(sample_weight: Any, rows: _core.Rows) -> Weights:
     """One for each row of each matrix. One number, or one matrix's weights, serve for all."""
     if sample_weight is None:

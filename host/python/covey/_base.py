@@ -36,7 +36,7 @@ _SET_BY_SOME_FITS = (
 
 def _make_fitter(kind: type[Estimator], seeding: str | None, *values: object) -> _core.Fitter:
     options = dict(zip(kind._option_names, values, strict=True), init=seeding)
-    options["algorithm"] = kind._method(options["algorithm"])
+    options["algorithm"] = kind._method(options.get("algorithm", FAMILIES[kind._family][0]))
     return _core.Fitter(flags_of(options.items()))
 
 
@@ -137,19 +137,9 @@ class Estimator(Base):
         if callable(self.init):
             outcomes = self._fit_from_function(X, rows, weights, names, seed)
         else:
-            outcomes = self._fit_from(self.init, rows, weights, names, seed)
-
-        model, learned, warnings = outcomes[0]
-        models = [model]
-        if rows.is_batch:
-            models = [outcome[0] for outcome in outcomes]
-            learned = _stacked([outcome[1] for outcome in outcomes])
-            warnings = [f"X[{i}]: {text}" for i, one in enumerate(outcomes) for text in one[2]]
-        if type(X) is not np.ndarray:
-            learned |= {name: like(X, learned[name]) for name in ("_centers", "labels_")}
-        self._adopt(models, rows.is_batch, rows.d, names, learned)
-        if warnings:
-            warn(warnings, stacklevel=2)
+            fitter, start = self._fitter_and_start(self.init, names)
+            outcomes = fitter.fit(rows, weights, start, names, seed, bool(self.verbose))
+        self._learn(X, rows, names, outcomes)
         return self
 
     def predict(self, X: Any) -> Any:
@@ -191,9 +181,9 @@ class Estimator(Base):
         finally:
             partial.unlink(missing_ok=True)
 
-    def _fit_from(
-        self, init: object, rows: _core.Rows, weights: Weights, names: list[str], seed: int
-    ) -> list[_core.Outcome]:
+    def _fitter_and_start(
+        self, init: object, names: list[str]
+    ) -> tuple[_core.Fitter, _core.Rows | None]:
         kind = type(self)
         seeding, start = None, None
         if isinstance(init, str):
@@ -204,22 +194,40 @@ class Estimator(Base):
             fitter = _known_fitter(kind, seeding, *kind._option_values(self))
         except TypeError:  # a value that cannot be hashed, and that the engine will refuse
             fitter = _make_fitter(kind, seeding, *kind._option_values(self))
-        return fitter.fit(rows, weights, start, names, seed, bool(self.verbose))
+        return fitter, start
+
+    def _call_init(self, X: Any, generator: np.random.RandomState) -> Any:
+        data = X if _tables.labels_of(X) is None else _tables.to_matrix(X, "X")
+        return self.init(data, self.n_clusters, random_state=generator)
 
     def _fit_from_function(
         self, X: Any, rows: _core.Rows, weights: Weights, names: list[str], seed: int
     ) -> list[_core.Outcome]:
         """Each restart calls `init`, as in scikit-learn, which makes ten by default."""
         generator = np.random.RandomState(seed % 2**32)
-        data = _tables.to_matrix(X, "X") if names else X
         restarts = self.n_init if isinstance(self.n_init, int | np.integer) else 10
         best: list[_core.Outcome] = []
         for _ in range(max(int(restarts), 1)):
-            start = self.init(data, self.n_clusters, random_state=generator)
-            outcomes = self._fit_from(start, rows, weights, names, seed)
+            fitter, start = self._fitter_and_start(self._call_init(X, generator), names)
+            outcomes = fitter.fit(rows, weights, start, names, seed, bool(self.verbose))
             pairs = zip(best or outcomes, outcomes, strict=True)
             best = [min(pair, key=lambda outcome: outcome[1]["objective_"]) for pair in pairs]
         return best
+
+    def _learn(
+        self, X: Any, rows: _core.Rows, names: list[str], outcomes: list[_core.Outcome]
+    ) -> None:
+        model, learned, warnings = outcomes[0]
+        models = [model]
+        if rows.is_batch:
+            models = [outcome[0] for outcome in outcomes]
+            learned = _stacked([outcome[1] for outcome in outcomes])
+            warnings = [f"X[{i}]: {text}" for i, one in enumerate(outcomes) for text in one[2]]
+        if type(X) is not np.ndarray:
+            learned |= {name: like(X, learned[name]) for name in ("_centers", "labels_")}
+        self._adopt(models, rows.is_batch, rows.d, names, learned)
+        if warnings:
+            warn(warnings, stacklevel=3)
 
     def _adopt(
         self,

@@ -61,6 +61,16 @@ class Fitter:
         verbose: bool,
         /,
     ) -> list[Outcome]: ...
+    def step(
+        self,
+        rows: Rows,
+        weights: _Weights,
+        start: Rows | None,
+        earlier: Model | None,
+        names: list[str],
+        seed: int,
+        /,
+    ) -> Outcome: ...
 
 class Scorer:
     def __init__(self, flags: list[Flag], /) -> None: ...

@@ -3,19 +3,31 @@
 import os
 from typing import Any
 
+import numpy as np
+
 from covey import _core
-from covey._arrays import like
+from covey._arrays import like, require_one_matrix, to_rows, to_weights
 from covey._base import Estimator
 from covey._errors import DataError, problem
-from covey._options import FAMILIES, require_choice
+from covey._options import FAMILIES, require_choice, seed_of
 from covey._parameters import (
     FuzzyCMeansParameters,
     KMeansParameters,
+    MiniBatchKMeansParameters,
     PopulationClusteringParameters,
 )
+from covey._tables import names_of
 
 
-class KMeans(KMeansParameters, Estimator):
+class _Inertia(Estimator):
+    @property
+    def inertia_(self) -> Any:
+        """scikit-learn's name for `objective_`."""
+        self._fitted_models()
+        return self.objective_
+
+
+class KMeans(KMeansParameters, _Inertia):
     """Exact, reproducible k-means, in place of sklearn.cluster.KMeans."""
 
     _family = "KMeans"
@@ -25,11 +37,27 @@ class KMeans(KMeansParameters, Estimator):
         require_choice("algorithm", algorithm, ["lloyd", "elkan"])
         return "kmeans"
 
-    @property
-    def inertia_(self) -> Any:
-        """scikit-learn's name for `objective_`."""
-        self._fitted_models()
-        return self.objective_
+
+class MiniBatchKMeans(MiniBatchKMeansParameters, _Inertia):
+    """k-means on small random batches. A fit still labels and scores every row."""
+
+    _family = "MiniBatchKMeans"
+
+    def partial_fit(self, X: Any, y: object = None, sample_weight: Any = None) -> "MiniBatchKMeans":
+        """Takes X as one mini-batch. The first call also finds the seeds and the scaling."""
+        seed = seed_of(self.random_state)
+        if "_models" in vars(self):
+            earlier, init, rows = self._models[0], "auto", self._rows_for_model(X)
+            names = list(getattr(self, "feature_names_in_", []))
+        else:
+            earlier, init, rows, names = None, self.init, to_rows(X), names_of(X)
+        require_one_matrix(rows)
+        if callable(init):
+            init = self._call_init(X, np.random.RandomState(seed % 2**32))
+        fitter, start = self._fitter_and_start(init, names)
+        outcome = fitter.step(rows, to_weights(sample_weight, rows), start, earlier, names, seed)
+        self._learn(X, rows, names, [outcome])
+        return self
 
 
 class _Memberships(Estimator):
@@ -60,7 +88,9 @@ class PopulationClustering(PopulationClusteringParameters, _Memberships):
     objective_before_polish_: Any
 
 
-def load(path: str | os.PathLike[str]) -> KMeans | FuzzyCMeans | PopulationClustering:
+def load(
+    path: str | os.PathLike[str],
+) -> KMeans | MiniBatchKMeans | FuzzyCMeans | PopulationClustering:
     """Reads a model file, or the one in a run's folder, as an estimator that can predict.
 
     The file holds no labels and no objective; a pickle does.
@@ -69,14 +99,14 @@ def load(path: str | os.PathLike[str]) -> KMeans | FuzzyCMeans | PopulationClust
     file.open("rb").close()  # for the usual OSError
     model = _core.load_model(file)
     centers, options = model.centers, model.options
-    for kind in (KMeans, FuzzyCMeans, PopulationClustering):
+    for kind in (KMeans, MiniBatchKMeans, FuzzyCMeans, PopulationClustering):
         if model.algorithm in FAMILIES[kind._family]:
             break
     else:
         cause = f'its method, "{model.algorithm}", is unknown'
         raise DataError(problem(str(file), cause, "upgrade covey"))
     learned = {"_centers": centers}
-    if kind is not KMeans:
+    if len(FAMILIES[kind._family]) > 1:
         options["algorithm"] = model.algorithm
     if "fuzziness" in options:
         learned["fuzziness_"] = options["fuzziness"]

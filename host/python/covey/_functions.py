@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from covey import _core, _tables
-from covey._arrays import like, to_float64, to_rows, to_weights
+from covey._arrays import like, require_one_matrix, to_float64, to_rows, to_weights
 from covey._errors import DataError, problem
 from covey._options import as_text, flags_of
 from covey._sklearn import warn
@@ -39,8 +39,7 @@ def fitness(
     """
     rows = to_rows(X)
     sets = to_float64(_tables.matched(centers, _tables.names_of(X), "centers"), "centers")
-    if rows.is_batch:
-        raise DataError(problem("X", "it has three axes", "give one matrix [rows, features]"))
+    require_one_matrix(rows)
     if sets.ndim not in (2, 3) or sets.shape[-1] != rows.d or sets.size == 0:
         remedy = f"give an array [sets, k, {rows.d}]"
         raise DataError(problem("centers", f"its shape is {sets.shape}", remedy))

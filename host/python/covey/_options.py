@@ -20,6 +20,7 @@ METHODS = _core.methods()
 # The estimator of each method. The first of a family is its default.
 FAMILIES = {
     "KMeans": ["kmeans"],
+    "MiniBatchKMeans": ["minibatch-kmeans"],
     "FuzzyCMeans": ["fcm", "efcm", "gfcm"],
     "PopulationClustering": ["pso", "pso-kmeans", "de", "adaptive-de", "sfla", "improved-sfla"],
 }
@@ -41,9 +42,10 @@ _OWN = [
     Parameter(
         "init",
         "Any",
-        "k-means++",
-        'How to start: "k-means++", "random" rows, an array of centres in the data\'s own units, '
-        "or a function (X, n_clusters, random_state) that returns one.",
+        "auto",
+        'How to start: "k-means++", "kmeans-parallel", "random" rows, an array of centres in the '
+        'data\'s own units, or a function (X, n_clusters, random_state) that returns one. "auto" '
+        'is "k-means++", or "kmeans-parallel" for many rows and clusters.',
     ),
     Parameter(
         "random_state",
@@ -107,9 +109,9 @@ def parameters_of(family: str) -> list[Parameter]:
         for setting in METHODS[method][1]:
             options.setdefault(setting.name, {})[method] = setting
     listed = " ".join(f'"{method}": {METHODS[method][0]}' for method in methods)
-    own = (
-        _KMEANS_ONLY if family == "KMeans" else [Parameter("algorithm", "str", methods[0], listed)]
-    )
+    own = [Parameter("algorithm", "str", methods[0], listed)] if len(methods) > 1 else []
+    if family == "KMeans":
+        own = _KMEANS_ONLY
     table = [_from_table(settings, methods) for settings in options.values()]
     return list({parameter.name: parameter for parameter in [*table, *own, *_OWN]}.values())
 

@@ -3,5 +3,6 @@
 from covey._options import parameter_class
 
 KMeansParameters = parameter_class("KMeans")
+MiniBatchKMeansParameters = parameter_class("MiniBatchKMeans")
 FuzzyCMeansParameters = parameter_class("FuzzyCMeans")
 PopulationClusteringParameters = parameter_class("PopulationClustering")

@@ -8,13 +8,16 @@ class KMeansParameters:
     _: KW_ONLY
     scale: str = "none"
     metric: str = "sqeuclidean"
-    init: Any = "k-means++"
+    init: Any = "auto"
     n_init: int | str = "auto"
     max_seconds: float | None = None
     n_trials: int | str = "auto"
+    rounds: int = 5
+    oversampling: float = 2.0
     max_iter: int = 300
     tol: float = 0.0001
     empty_action: str = "relocate"
+    train_rows: int | None = None
     random_state: Any = None
     device: str = "auto"
     n_jobs: int | None = None
@@ -24,17 +27,37 @@ class KMeansParameters:
     verbose: int = 0
 
 @dataclass(eq=False, repr=False)
+class MiniBatchKMeansParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    metric: str = "sqeuclidean"
+    init: Any = "auto"
+    n_init: int | str = "auto"
+    max_seconds: float | None = None
+    batch_size: int = 4096
+    max_iter: int = 100
+    patience: int = 10
+    train_rows: int | None = None
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
 class FuzzyCMeansParameters:
     n_clusters: int = 8
     _: KW_ONLY
     scale: str = "none"
     metric: str = "sqeuclidean"
-    init: Any = "k-means++"
+    init: Any = "auto"
     n_init: int | str = "auto"
     max_seconds: float | None = None
     max_iter: int = 300
     tol: float = 1e-06
     fuzziness: float | str = "auto"
+    train_rows: int | None = None
     random_state: Any = None
     device: str = "auto"
     n_jobs: int | None = None
@@ -55,7 +78,7 @@ class PopulationClusteringParameters:
     _: KW_ONLY
     scale: str = "none"
     metric: str = "sqeuclidean"
-    init: Any = "k-means++"
+    init: Any = "auto"
     n_init: int | str = 1
     max_seconds: float | None = None
     max_evaluations: int | None = None
@@ -72,6 +95,7 @@ class PopulationClusteringParameters:
     c1: float | None = None
     c2: float | None = None
     v_max: float | None = None
+    train_rows: int | None = None
     random_state: Any = None
     device: str = "auto"
     n_jobs: int | None = None

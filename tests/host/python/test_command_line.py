@@ -21,7 +21,7 @@ def test_the_same_fit_and_model_file(covey, blobs, family, method, dtype):
     np.save("x.npy", x)
     flags = ["--format", "npy", "--distances", "--memberships", "--scale", "robust", "--seed", 4]
     report = covey.json("fit", "x.npy", "-k", 5, "--algorithm", method, *flags, "--out", "o")
-    chosen = {} if family == "KMeans" else {"algorithm": method}
+    chosen = {} if len(_options.FAMILIES[family]) == 1 else {"algorithm": method}
     fitted = getattr(package, family)(5, scale="robust", random_state=4, **chosen).fit(x)
     assert (fitted.objective_, fitted.n_iter_) == (report["objective"], report["iterations"])
     assert fitted.labels_.tobytes() == np.load("o/labels.npy").tobytes()
@@ -30,11 +30,11 @@ def test_the_same_fit_and_model_file(covey, blobs, family, method, dtype):
 
     for copy in (fitted, load("o"), pickle.loads(pickle.dumps(fitted))):
         assert type(copy) is type(fitted)
-        assert (copy.n_clusters, copy.scale, copy.algorithm) == (5, "robust", fitted.algorithm)
+        assert copy.get_params().items() >= {"n_clusters": 5, "scale": "robust", **chosen}.items()
         assert copy.cluster_centers_.tobytes() == np.load("o/centers.npy").tobytes()
         assert (copy.predict(x) == fitted.labels_).all()
         assert (copy.transform(x) == np.load("o/distances.npy").astype(dtype)).all()
-        if family != "KMeans":
+        if chosen:
             assert (copy.predict_proba(x) == np.load("o/memberships.npy").astype(dtype)).all()
 
 

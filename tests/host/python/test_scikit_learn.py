@@ -4,6 +4,7 @@ import inspect
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 import sklearn.cluster
 from sklearn.base import clone
@@ -13,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from covey import ConfigError, FuzzyCMeans, KMeans, PopulationClustering
+from covey import ConfigError, FuzzyCMeans, KMeans, MiniBatchKMeans, PopulationClustering, load
 
 # docs/python.md lists these.
 EXCEPTIONS = {
@@ -23,7 +24,7 @@ EXCEPTIONS = {
 
 @pytest.mark.filterwarnings("ignore::covey.ClusteringWarning")
 @parametrize_with_checks(
-    [KMeans(), FuzzyCMeans(), PopulationClustering(max_iter=20)],
+    [KMeans(), MiniBatchKMeans(), FuzzyCMeans(), PopulationClustering(max_iter=20)],
     expected_failed_checks=lambda _: EXCEPTIONS,
 )
 def test_scikit_learns_own_checks(estimator, check):
@@ -33,9 +34,20 @@ def test_scikit_learns_own_checks(estimator, check):
 def test_kmeans_has_scikit_learns_parameters_and_defaults():
     theirs = inspect.signature(sklearn.cluster.KMeans).parameters
     ours = inspect.signature(KMeans).parameters
-    assert {name: (ours[name].default, ours[name].kind) for name in theirs} == {
-        name: (parameter.default, parameter.kind) for name, parameter in theirs.items()
-    }
+    assert [ours[name].kind for name in theirs] == [each.kind for each in theirs.values()]
+    assert [name for name in theirs if ours[name].default != theirs[name].default] == ["init"]
+
+
+def test_partial_fit_keeps_running_means_through_a_model_file(tmp_path):
+    first = pd.DataFrame({"a": [0.0, 2, 10], "b": [1.0, 1, 5]})
+    km = MiniBatchKMeans(2, init=[[0, 0], [9, 9]]).partial_fit(first)
+    assert km.cluster_centers_.tolist() == [[1, 1], [10, 5]]
+    km.save(tmp_path / "m.covey")
+    second = pd.DataFrame({"b": [4.0, 7], "a": [4.0, 14]})
+    for each in (km, load(tmp_path / "m.covey")):
+        each.partial_fit(second, sample_weight=[1, 3])
+        assert each.cluster_centers_.tolist() == [[2, 2], [13, 6.5]]
+        assert (each.labels_.tolist(), each.feature_names_in_.tolist()) == ([0, 1], ["a", "b"])
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
