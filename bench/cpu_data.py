@@ -61,7 +61,7 @@ def embeddings(texts: Path, words: int = 10) -> Rows:
         }
         passages = sorted(runs)
         tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json"))
-        tokenizer.enable_padding()
+        tokenizer.enable_padding()  # to the longest, not to the file's fixed length
         model = onnxruntime.InferenceSession(hf_hub_download(ENCODER, "onnx/model.onnx"))
         parts = []
         for first in range(0, len(passages), 32):

@@ -67,7 +67,9 @@ def peers(x: Rows, start: Rows, iterations: int, weights: Rows | None) -> dict[s
         "scikit-learn": partial(like_scikit_learn, sklearn.cluster.KMeans, *job)
     }
     if len(x) * len(start) <= 4e7:  # it keeps a bound for each row and centre
-        found["scikit-learn elkan"] = partial(found["scikit-learn"], algorithm="elkan")
+        found["scikit-learn elkan"] = partial(
+            like_scikit_learn, sklearn.cluster.KMeans, *job, algorithm="elkan"
+        )
     if weights is None:
         found["intelex"] = partial(like_scikit_learn, sklearnex.cluster.KMeans, *job)
     if x.dtype == "float32":
