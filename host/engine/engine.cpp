@@ -77,6 +77,9 @@ bool Engine::iterate(const Loop& loop) {
   constexpr double burst_seconds = 0.05;
   // Whatever is cut short still has to label and measure every row.
   constexpr double closing_iterations = 3;
+  // Recording costs about what queueing a few iterations does.
+  constexpr std::int64_t least_replays = 6;
+  std::function<void()> replay;
   std::int64_t burst = backend_->is_host() ? 1 : 2;
   double iteration_seconds = 0;
   for (std::int64_t done = 0; done < loop.max_iterations;) {
@@ -84,7 +87,11 @@ bool Engine::iterate(const Loop& loop) {
     const double needed = (static_cast<double>(burst) + closing_iterations) * iteration_seconds;
     if (must_stop(needed, loop.time_share)) return false;
     const double before = seconds();
-    for (std::int64_t i = 0; i < burst; ++i) loop.iteration();
+    for (std::int64_t i = 0; i < burst; ++i) (replay ? replay : loop.iteration)();
+    // The first burst runs meanwhile.
+    if (done == 0 && loop.replayable && loop.max_iterations - burst >= least_replays) {
+      replay = backend_->record(loop.iteration);
+    }
     const bool finished = loop.finished();
     done += burst;
     report({.stage = loop.stage, .done = done, .total = loop.max_iterations});

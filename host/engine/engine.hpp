@@ -28,6 +28,10 @@ struct Loop {
   std::function<bool()> finished;
   /// The loop ends early once this share of the time limit is spent.
   double time_share = 1;
+  /// Whether `iteration` makes the very same calls each time and does nothing else, so that a
+  /// device may record them once and replay them. Whatever varies must then live in back-end
+  /// memory.
+  bool replayable = false;
 };
 
 /// What methods run on. It hides which device that is, and owns what they should not see: checking

@@ -59,7 +59,8 @@ std::vector<DescentOutcome> descend(Engine& engine, const Scorer& scorer, const 
                   .max_iterations = options.max_iter + 1,
                   .iteration = step,
                   .finished = look,
-                  .time_share = options.time_share});
+                  .time_share = options.time_share,
+                  .replayable = true});
 
   if (!options.priors) return outcomes;
   const Array<double> learnt = engine.on_host(priors);

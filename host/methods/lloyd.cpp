@@ -45,7 +45,8 @@ class LloydRun {
     const Loop loop{.stage = "k-means",
                     .max_iterations = lloyd_.max_iter + 1,
                     .iteration = [&] { iterate(); },
-                    .finished = [&] { return finished = look(); }};
+                    .finished = [&] { return finished = look(); },
+                    .replayable = true};
     // A paused set sits out the rest of its burst, so it may need more than one loop.
     while (!finished && engine_.iterate(loop)) {
     }

@@ -77,6 +77,8 @@ void SearchRun::repeat(std::string_view stage, const std::function<void()>& gene
           },
       .finished = [&] { return look(); },
       .time_share = options_.time_share,
+      // A graph holds every launch of a generation.
+      .replayable = rounds * landscape_.evaluations_each <= 1000,
   });
 }
 

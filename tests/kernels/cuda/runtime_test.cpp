@@ -57,6 +57,26 @@ TEST(Runtime, ABurstOfIterationsWaitsOnceAndNeverAllocates) {
   }
 }
 
+TEST(Runtime, LaterIterationsOfEveryMethodAreReplayed) {
+  const Matrix rows = Sample{Kind::blobs, DType::float32, 300, 9, 2}.rows();
+  const auto expect_replays = [&](const auto& method) {
+    const auto counters_of = [&](std::int64_t iterations) {
+      const simt::ScopedMachine machine{{}};
+      auto limited = method;
+      limited.max_iter = iterations;
+      fit(rows, limited, {.compute = {.device = "cuda"}});
+      return simt::counters();
+    };
+    const simt::Counters few = counters_of(8);
+    const simt::Counters more = counters_of(14);
+    EXPECT_GT(more.graph_launches, few.graph_launches);
+    EXPECT_EQ(more.launches, few.launches);
+  };
+  expect_replays(KMeans{.k = 12, .init = Seeding::forgy, .n_init = 9, .tol = 0});
+  expect_replays(FuzzyCMeans{.k = 3, .n_init = 1, .tol = 0});
+  expect_replays(PopulationSearch{.k = 3, .population = 5, .polish = false});
+}
+
 TEST(Runtime, WorkThatCannotBeRecordedLeavesTheBackEndUsable) {
   const std::unique_ptr<Backend> backend = make_backend("cuda");
   const Buffer<std::uint8_t> buffer{*backend, 1};
