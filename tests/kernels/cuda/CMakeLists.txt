@@ -30,7 +30,7 @@ add_library(covey_pass_counts OBJECT pass_counts.cpp)
 target_link_libraries(covey_pass_counts PUBLIC covey_support)
 covey_add_test(covey_cuda_traced_tests SOURCES traced_test.cpp
   LIBRARIES covey_pass_counts covey_support covey_cuda_traced)
-add_executable(covey_gpu_counts counts_main.cpp)
+add_executable(covey_gpu_counts counts_main.cpp trials.cpp)
 target_link_libraries(covey_gpu_counts PRIVATE covey_pass_counts covey_support covey_cuda_traced)
 set_source_files_properties(cards_test.cpp counts_main.cpp pass_counts.cpp runtime_test.cpp
-  traced_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  traced_test.cpp trials.cpp PROPERTIES COMPILE_OPTIONS -O0)

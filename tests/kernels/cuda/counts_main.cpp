@@ -1,15 +1,17 @@
 // Prints what the benchmark's GPU shapes cost on the emulated GPU, as the tables of docs/gpu.md.
 #include <fmt/core.h>
 
-#include <array>
 #include <cstdio>
 
 #include "covey/covey.hpp"
 #include "kernels/cuda/tensor_screen.hpp"
 #include "tests/kernels/cuda/pass_counts.hpp"
+#include "tests/kernels/cuda/trials.hpp"
 
 namespace covey::testing {
 namespace {
+
+constexpr std::int64_t products_an_instruction = 16 * 8 * 16;
 
 constexpr simt::Machine h100{.compute_capability = 90,
                              .multiprocessors = 132,
@@ -64,7 +66,7 @@ struct Growth {
     return a_row([](const PassCounts& c) { return c.bytes_moved(); });
   }
   double products() const {
-    return a_row([](const PassCounts& c) { return c.mma_instructions * 16 * 8 * 16; });
+    return a_row([](const PassCounts& c) { return c.mma_instructions * products_an_instruction; });
   }
 
   /// The cells that all passes have.
@@ -144,6 +146,32 @@ void print_whole_fit(const Work& work) {
              counters.launches, counters.host_waits - bursts, counters.allocations);
 }
 
+/// Products done, the second scoring of open rows included, against those of screening every row
+/// once in each pass.
+double share_of_products(const Matrix& rows, std::int64_t k, cuda::Screen screen) {
+  const simt::ScopedMachine machine{one_multiprocessor()};
+  MatrixView starts = rows;
+  starts.rows = k;
+  const Result result = fit_by(screen, rows, {.k = k, .centers = starts, .max_iter = 20, .tol = 0});
+  return static_cast<double>(simt::counters().mma_instructions * products_an_instruction) /
+         static_cast<double>(result.evaluations * rows.rows() * rows.cols() * k);
+}
+
+void print_skipping() {
+  fmt::print(
+      "\n| up to 20 iterations | products, no bounds | products, with bounds |\n|---|---|---|\n");
+  for (const Work& work : {Work{16384, {1, 64, 16}}, Work{8192, {1, 64, 64}}}) {
+    const auto print = [&](const char* data, const Matrix& rows) {
+      fmt::print("| {}, {} | {:.2f} | {:.2f} |\n", work.name(), data,
+                 share_of_products(rows, work.shape.k, cuda::Screen::unbounded_tensor),
+                 share_of_products(rows, work.shape.k, cuda::Screen::tensor));
+    };
+    print("mixture", Mixture{work.n, work.shape}.rows);
+    print("uniform", matrix_of(DType::float32, work.n, work.shape.d,
+                               [](auto row, auto f) { return seeded_below(f, row, 1 << 20); }));
+  }
+}
+
 }  // namespace
 }  // namespace covey::testing
 
@@ -151,4 +179,5 @@ int main() {
   covey::testing::print_assignments();
   covey::testing::print_soft_passes();
   covey::testing::print_whole_fit({10'000, {1, 10, 16}});
+  covey::testing::print_skipping();
 }
