@@ -144,7 +144,7 @@ class DirectSource {
     const auto* centers =
         static_cast<const Four<T>*>(job_.packed) + (set * job_.chunks() + chunk) * d;
 #pragma unroll
-    for (int c = 0; c < soft_side; ++c) costs[c] = {};
+    for (Four<T>& cost : costs) cost = {};
     for (int window = 0; window < d; window += soft_window) {
       stage(window);
       const int width = smaller(d - window, soft_window);

@@ -8,6 +8,9 @@
 
 #include "tests/simt/device/language.hpp"
 
+// The names are CUDA's.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+
 namespace simt {
 
 enum class Shuffle : std::uint8_t { index, up, down, butterfly };
@@ -80,3 +83,5 @@ SIMT_REDUCE(__reduce_and_sync, bit_and, unsigned)
 SIMT_REDUCE(__reduce_or_sync, bit_or, unsigned)
 SIMT_REDUCE(__reduce_xor_sync, bit_xor, unsigned)
 #undef SIMT_REDUCE
+
+// NOLINTEND(bugprone-reserved-identifier)

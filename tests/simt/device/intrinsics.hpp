@@ -9,6 +9,9 @@
 #include <limits>
 #include <type_traits>
 
+// The names are CUDA's.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+
 namespace simt {
 
 /// `operation` of the operands under one of <cfenv>'s rounding modes.
@@ -116,11 +119,13 @@ template <class T> void __stcs(T* target, std::type_identity_t<T> value) { *targ
 template <class A, simt::Comparable<A> B>
 auto min(A a, B b) {
   const decltype(a + b) x = a, y = b;
-  return y < x || x != x ? y : x;
+  return y < x || std::isnan(x) ? y : x;
 }
 
 template <class A, simt::Comparable<A> B>
 auto max(A a, B b) {
   const decltype(a + b) x = a, y = b;
-  return y > x || x != x ? y : x;
+  return y > x || std::isnan(x) ? y : x;
 }
+
+// NOLINTEND(bugprone-reserved-identifier)

@@ -5,6 +5,9 @@
 
 #include "tests/simt/device/vector_types.hpp"
 
+// The names are CUDA's.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+
 #ifdef __SANITIZE_THREAD__
 // Inlining everything, as nvcc does, gives each access an address of its own, and keeps the linker
 // from choosing an untraced copy of an inline function.
@@ -39,3 +42,5 @@ inline void __threadfence_block() {}
 inline void __threadfence_system() {
   __threadfence();
 }
+
+// NOLINTEND(bugprone-reserved-identifier)

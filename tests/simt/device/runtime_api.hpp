@@ -11,6 +11,9 @@
 
 #include "tests/simt/device/vector_types.hpp"
 
+// The sizes are CUDA's.
+// NOLINTBEGIN(performance-enum-size)
+
 #define CUDART_VERSION 13000
 
 enum cudaError_t : int {
@@ -262,3 +265,5 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel* k
   return simt::resident_blocks(blocks, reinterpret_cast<const void*>(kernel), threads,
                                shared_bytes);
 }
+
+// NOLINTEND(performance-enum-size)

@@ -5,6 +5,9 @@
 
 #include "tests/simt/device/half.hpp"
 
+// The names are CUDA's.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+
 struct __half {
   std::uint16_t bits;
 
@@ -36,3 +39,5 @@ inline __half __high2half(__half2 a) { return a.y; }
 inline float __low2float(__half2 a) { return a.x; }
 inline float __high2float(__half2 a) { return a.y; }
 // clang-format on
+
+// NOLINTEND(bugprone-reserved-identifier)

@@ -121,7 +121,7 @@ __global__ void plain_add_among_atomics(const int* in, int* out, bool bug) {
   }
 }
 
-enum class CopyBug {
+enum class CopyBug : std::uint8_t {
   no_wait,
   no_commit,
   waits_for_too_few,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 
 #include "tests/simt/model/async_copies.hpp"
 #include "tests/simt/model/fiber.hpp"
@@ -119,15 +120,14 @@ class Scheduler {
   Fiber* idle_fiber();
 
   void release_warp(int w, unsigned lanes) {
-    for (auto lane = lane_order_.rbegin(); lane != lane_order_.rend(); ++lane) {
-      if ((lanes >> *lane & 1) != 0)
-        ready_[ready_count_++] = w * warpSize + static_cast<int>(*lane);
+    for (const auto lane : std::views::reverse(lane_order_)) {
+      if ((lanes >> lane & 1) != 0) ready_[ready_count_++] = w * warpSize + static_cast<int>(lane);
     }
   }
 
   void release_block() {
-    for (auto w = warp_order_.rbegin(); w != warp_order_.rend(); ++w) {
-      release_warp(static_cast<int>(*w), warps_[*w].alive);
+    for (const auto w : std::views::reverse(warp_order_)) {
+      release_warp(static_cast<int>(w), warps_[w].alive);
     }
   }
 

@@ -61,6 +61,7 @@ cudaError_t allocate(void** pointer, std::size_t bytes, int device) {
   }
   *pointer = nullptr;
   if (bytes == 0) return cudaSuccess;
+  // NOLINTNEXTLINE(modernize-make-unique): its bytes cannot be moved into place
   std::unique_ptr<Allocation> allocation{new Allocation{{bytes, allocation_alignment}, device}};
   if (on_device) {
     allocation->bytes.set_readable(device_memory_is_open());

@@ -7,8 +7,10 @@
 #include "tests/simt/model/traffic.hpp"
 
 // The linker's marks for the ends of the program, constants and built-in variables included.
+// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" const char __executable_start[];
 extern "C" const char _end[];
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace simt::trace {
 namespace {

@@ -4,6 +4,9 @@
 
 #include "tests/simt/model/trace.hpp"
 
+// The names are the compiler's.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+
 namespace {
 
 void note(const volatile void* address, std::size_t bytes, bool is_write, bool is_atomic,
@@ -68,3 +71,5 @@ SIMT_PLAIN(1) SIMT_PLAIN(2) SIMT_PLAIN(4) SIMT_PLAIN(8) SIMT_PLAIN(16)
 SIMT_ATOMIC(8) SIMT_ATOMIC(16) SIMT_ATOMIC(32) SIMT_ATOMIC(64)
 }
 // clang-format on
+
+// NOLINTEND(bugprone-reserved-identifier)
