@@ -173,25 +173,33 @@ class Refiner {
   Nearest nearest_;
 };
 
-__device__ __forceinline__ Operands operands_of(const HalfPasses& passes, std::int64_t set,
-                                                int row) {
+__device__ __forceinline__ Operands operands_of(const HalfPasses& passes, std::int64_t set, int row,
+                                                bool warp_has_rows) {
   const HalfCenters& centers = passes.half_centers;
   const std::int64_t first = set * centers.padded_k;
   return {.rows = passes.half_rows,
           .row = row,
+          .warp_has_rows = warp_has_rows,
           .centers = centers.values + first / piece_centers * passes.half_rows.steps * warp_size,
           .biases = centers.biases + first,
           .k = static_cast<int>(passes.call.centers.shape.k)};
 }
 
+/// The rows of a block that screens `count` of them. Half a block has one warp for each of a
+/// multiprocessor's four tensor cores, which is quicker as long as each gets a multiprocessor.
+COVEY_HD int tile_rows(std::int64_t count, int multiprocessors_a_set) {
+  constexpr int half = product_threads / 2;
+  return count <= std::int64_t{half} * multiprocessors_a_set ? half : product_threads;
+}
+
 // Labels each row whose least score stands alone, and lists the others as open.
-// Work:  a block takes 256 rows and one set; neighbouring blocks share the rows.
+// Work:  a block takes a tile of rows and one set; neighbouring blocks share the rows.
 // Exact: a label stands only if the second score is more than `score_margin` above the first.
 // Cost:  reads the float16 rows and 8 bytes a row, and writes 8. Four instructions a score beside
 // the products.
 template <class Product>
 __global__ void __launch_bounds__(product_threads, Product::blocks_per_multiprocessor)
-    half_screen_kernel(const __grid_constant__ HalfPasses passes) {
+    half_screen_kernel(const __grid_constant__ HalfPasses passes, int multiprocessors_a_set) {
   const auto sets = static_cast<unsigned>(passes.call.centers.shape.sets);
   const std::int64_t set = blockIdx.x % sets;
   if (is_idle(passes.call, set)) return;
@@ -199,14 +207,17 @@ __global__ void __launch_bounds__(product_threads, Product::blocks_per_multiproc
   const RowBounds& bounds = passes.bounds;
   const bool is_listed = bounds.slacks != nullptr && bounds.is_listed[set] != 0;
   const int count = is_listed ? bounds.pending.counts[set] : static_cast<int>(n);
-  const int first = static_cast<int>(blockIdx.x / sets) * product_threads;
+  const int tile = tile_rows(count, multiprocessors_a_set);
+  const int first = static_cast<int>(blockIdx.x / sets) * tile;
   if (first >= count) return;
-  const bool has_row = first + owned_row() < count;
-  const int place = smaller(first + owned_row(), count - 1);
+  const int end = smaller(first + tile, count);
+  const int warp_first = first + warp_in_block() * warp_size;
+  const bool has_row = warp_first + owned_row() < end;
+  const int place = smaller(warp_first + owned_row(), end - 1);
   const int row = is_listed ? bounds.pending.rows[set * n + place] : place;
 
   TwoLeast least;
-  Product::run(operands_of(passes, set, row), shared_memory<uint4>(), least);
+  Product::run(operands_of(passes, set, row, warp_first < end), shared_memory<uint4>(), least);
   const Ranking ranking = least.finish();
 
   const HalfCenters& centers = passes.half_centers;
@@ -229,6 +240,7 @@ __global__ void __launch_bounds__(product_threads, Product::blocks_per_multiproc
 }
 
 // Scores the open rows again, and decides among the centres within each one's limit in float64.
+// Work: a warp measures four pairs at a time, so few rows are spread over all the grid's warps.
 template <class Product>
 __global__ void __launch_bounds__(product_threads, 1)
     half_refine_kernel(const __grid_constant__ HalfPasses passes) {
@@ -237,33 +249,49 @@ __global__ void __launch_bounds__(product_threads, 1)
   const auto count = static_cast<unsigned>(passes.open_counts[set]);
   int* queue = reinterpret_cast<int*>(shared_memory<uint4>() + Product::shared_vectors) +
                warp_in_block() * Refiner::queue_items;
-  for (unsigned first = blockIdx.x * product_threads; first < count;
-       first += gridDim.x * product_threads) {
-    const unsigned index = first + owned_row();
-    OpenRow open = passes.open[first_of_set + smaller(index, count - 1)];
-    if (index >= count) open.limit = HUGE_VALF;
+  constexpr unsigned least_rows = 4;
+  const unsigned warps = gridDim.x * product_warps;
+  const unsigned rows_a_warp =
+      smaller<unsigned>(larger((count + warps - 1) / warps, least_rows), warp_size);
+  for (unsigned first = blockIdx.x * product_warps * rows_a_warp; first < count;
+       first += warps * rows_a_warp) {
+    const unsigned warp_first = first + warp_in_block() * rows_a_warp;
+    const unsigned end = smaller(warp_first + rows_a_warp, count);
+    const bool has_row = warp_first + owned_row() < end;
+    OpenRow open = passes.open[first_of_set + smaller(warp_first + owned_row(), end - 1)];
+    if (!has_row) open.limit = HUGE_VALF;
     Refiner refiner{passes, open, queue};
-    Product::run(operands_of(passes, set, open.row), shared_memory<uint4>(), refiner);
+    Product::run(operands_of(passes, set, open.row, warp_first < end), shared_memory<uint4>(),
+                 refiner);
     const int label = refiner.finish();
-    if (index < count) passes.verdicts[first_of_set + open.row] = label;
-    append(index < count && label == no_label, open.row, passes.hard.rows + first_of_set,
+    if (has_row) passes.verdicts[first_of_set + open.row] = label;
+    append(has_row && label == no_label, open.row, passes.hard.rows + first_of_set,
            passes.hard.counts + set);
     __syncthreads();
   }
 }
 
-constexpr int queue_bytes = product_threads / warp_size * Refiner::queue_items * sizeof(int);
+constexpr int queue_bytes = product_warps * Refiner::queue_items * sizeof(int);
 
 template <class Product, class Refining = Product>
 void run_with(const Device& device, const HalfPasses& passes) {
   static_assert(Product::shared_vectors <= StreamedProduct::shared_vectors);
   const std::int64_t sets = passes.call.centers.shape.sets;
-  const std::int64_t tiles = ceil_div(passes.rows.n, product_threads);
+  const std::int64_t n = passes.rows.n;
+  const auto multiprocessors_a_set = static_cast<int>(device.multiprocessors() / sets);
+  // Enough for any number of listed rows.
+  const std::int64_t tiles =
+      std::max(ceil_div(n, product_threads),
+               std::min<std::int64_t>(ceil_div(n, product_threads / 2), multiprocessors_a_set));
   launch(half_screen_kernel<Product>, static_cast<unsigned>(tiles * sets), product_threads,
-         Product::shared_vectors * sizeof(uint4), device.stream(), passes);
-  const dim3 grid(device.blocks_for(passes.rows.n, product_threads), sets);
-  launch(half_refine_kernel<Refining>, grid, product_threads,
-         Refining::shared_vectors * sizeof(uint4) + queue_bytes, device.stream(), passes);
+         Product::shared_vectors * sizeof(uint4), device.stream(), passes, multiprocessors_a_set);
+
+  constexpr int refining_bytes = Refining::shared_vectors * sizeof(uint4) + queue_bytes;
+  const std::int64_t resident =
+      device.resident_blocks(half_refine_kernel<Refining>, product_threads, refining_bytes);
+  const dim3 grid(std::min(ceil_div(n, warp_size), ceil_div(resident, sets)), sets);
+  launch(half_refine_kernel<Refining>, grid, product_threads, refining_bytes, device.stream(),
+         passes);
 }
 
 template <int Steps = 1>

@@ -13,6 +13,7 @@
 namespace covey::cuda {
 
 inline constexpr int product_threads = 256;
+inline constexpr int product_warps = product_threads / warp_size;
 inline constexpr int group_pieces = 4;
 inline constexpr int group_centers = group_pieces * piece_centers;
 
@@ -26,10 +27,9 @@ __device__ __forceinline__ int owner_of_slot(int slot) {
   return lane_in_warp() / quad_lanes * quad_lanes + slot;
 }
 
-/// Which of the block's rows that is.
+/// Which of the warp's rows that is.
 __device__ __forceinline__ int owned_row() {
-  return warp_in_block() * warp_size + lane_in_warp() % quad_lanes * 8 +
-         lane_in_warp() / quad_lanes;
+  return lane_in_warp() % quad_lanes * 8 + lane_in_warp() / quad_lanes;
 }
 
 /// The centre of this lane at `place`, which is piece x center_slots + slot.
@@ -56,9 +56,9 @@ class Scores {
       const float2 bias =
           reinterpret_cast<const float2*>(piece_biases)[n * 4 + lane_in_warp() % quad_lanes];
 #pragma unroll
-      for (int m = 0; m < 2; ++m) {
-        sums_[m][n][0] = sums_[m][n][2] = bias.x;
-        sums_[m][n][1] = sums_[m][n][3] = bias.y;
+      for (auto& sums : sums_) {
+        sums[n][0] = sums[n][2] = bias.x;
+        sums[n][1] = sums[n][3] = bias.y;
       }
     }
   }
@@ -87,6 +87,8 @@ class Scores {
 struct Operands {
   HalfRows rows;
   int row;
+  /// A warp with none only helps to fetch the centres.
+  bool warp_has_rows;
   const uint4* centers;
   const float* biases;
   int k;
@@ -152,6 +154,7 @@ struct ResidentProduct {
     };
     const int groups = (in.k + group_centers - 1) / group_centers;
     run_pipeline<stages>(groups, fetch, [&](int group, int stage) {
+      if (!in.warp_has_rows) return;
       const uint4* staged = shared + stage * stage_vectors;
       const auto* staged_biases = reinterpret_cast<const float*>(staged + group_vectors);
 #pragma unroll unrolled_pieces
@@ -229,6 +232,7 @@ struct StreamedProduct {
     int chunks_done = 0;
     const int panels = (in.k + panel_centers - 1) / panel_centers;
     run_pipeline<stages>(panels * chunks, fetch, [&](int /*item*/, int stage) {
+      if (!in.warp_has_rows) return;
       if (chunks_done == 0) {
 #pragma unroll
         for (int piece = 0; piece < pieces; ++piece) {

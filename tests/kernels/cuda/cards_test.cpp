@@ -41,6 +41,20 @@ TEST(Cards, LabelsAreExactUnderTheWorstArithmeticThatTheBoundAllows) {
                              0, 1);
 }
 
+TEST(Cards, EitherTileScreensEachRowOnce) {
+  const Matrix rows =
+      matrix_of(DType::float32, 16 * 42, 16, [](auto row, auto f) { return row % 16 == f; });
+  MatrixView starts = rows;
+  starts.rows = 16;
+  const KMeans method{.k = 16, .centers = starts, .max_iter = 0};
+  for (const int multiprocessors : {1, 5, 6, 132}) {
+    const simt::ScopedMachine machine{{.multiprocessors = multiprocessors}};
+    expect_same_fit(fit_by(cuda::Screen::tensor, rows, method), fit(rows, method));
+    // Four instructions multiply 32 rows by 16 centres.
+    EXPECT_EQ(simt::counters().mma_instructions, rows.rows() / 32 * 4) << multiprocessors;
+  }
+}
+
 TEST(Cards, ACardWithoutTheInstructionsTakesThePlainKernels) {
   const simt::ScopedMachine machine{{.compute_capability = 75, .shared_bytes = 64 * 1024}};
   for (const PathCheck& check : check_gpu(0)) EXPECT_TRUE(check.passed) << check.path;
