@@ -93,7 +93,8 @@ class ArrayTable : public Table {
     check_size();
     info.name = file_.name();
     info.format = fmt::format("{} array of {}", format, type_.name);
-    info.columns.assign(layout_.cols, {.declared = Declared::number});
+    // Without a row, no byte of the file vouches for the columns that its header claims.
+    info.columns.assign(layout_.rows > 0 ? layout_.cols : 0, {.declared = Declared::number});
     info.named = false;
     info.dtype = type_.dtype;
     // In column-major order a block takes one read a column, which must not be tiny.

@@ -74,9 +74,16 @@ Source::Source(const ReadOptions& options, const Threads& threads) {
                        .cause = fmt::format("{} is not a decimal mark", shown(options.decimal)),
                        .remedy = "give . or ,"}};
   }
+  std::unique_ptr<Table> empty;
   for (const std::string& path : expand_paths(options.paths)) {
-    add(open_table(path, options, threads));
+    std::unique_ptr<Table> table = open_table(path, options, threads);
+    if (table->info.columns.empty()) {
+      empty = std::move(table);
+    } else {
+      add(std::move(table));
+    }
   }
+  if (files_.empty()) add(std::move(empty));
   require_rows();
 }
 

@@ -87,6 +87,13 @@ def test_a_header_that_claims_more_than_the_file_holds(covey):
         assert "but the file has" in covey.refuses("fit", name, "-k", 1, status=3)
 
 
+def test_an_array_without_rows_has_no_columns_to_match(covey):
+    Path("a.fbin").write_bytes(struct.pack("<II", 0, 1_000_000))
+    assert "a.fbin: there are no rows" in covey.refuses("fit", "a.fbin", "-k", 1, status=3)
+    np.save("b.npy", np.eye(2))
+    assert covey.read("a.fbin", "b.npy", "a.fbin")[0].tolist() == [[1, 0], [0, 1]]
+
+
 # Rows, columns, numeric columns and missing cells, as the files' publishers give them.
 PUBLISHED = {
     "iris.arff": (150, 5, 4, 0),
