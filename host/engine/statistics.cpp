@@ -6,7 +6,7 @@
 
 #include "host/engine/checks.hpp"
 #include "host/engine/gpu_matrix.hpp"
-#include "kernels/sum_layout.hpp"
+#include "kernels/steps/exact_sum.hpp"
 
 namespace covey {
 namespace {
@@ -126,37 +126,34 @@ std::vector<ColumnMoments> column_moments(const MatrixView& rows, std::span<cons
 
 Matrix cluster_means(const MatrixView& rows, std::span<const double> weights,
                      std::span<const std::int32_t> labels, std::int64_t k, const Threads& threads) {
-  Magnitudes values{.largest = 0, .smallest = infinity};
-  for (const Extent& extent : column_extents(rows, weights, threads)) {
-    values = {std::max({values.largest, -extent.min, extent.max}),
-              std::min(values.smallest, extent.smallest)};
+  // Sums are taken about one row of each cluster, so that offsets and constants cost no digits.
+  const std::int64_t d = rows.cols;
+  Matrix means{DType::float64, k, d};
+  auto* const pivots = means.data<double>();
+  std::fill_n(pivots, k * d, std::nan(""));
+  const auto weight_of = [&](std::int64_t row) { return weights.empty() ? 1 : weights[row]; };
+  for (std::int64_t row = 0, found = 0; row < rows.rows && found < k; ++row) {
+    if (weight_of(row) == 0 || !std::isnan(pivots[labels[row] * d])) continue;
+    for (std::int64_t f = 0; f < d; ++f) pivots[labels[row] * d + f] = rows(row, f);
+    ++found;
   }
-  ClusterSums sums =
-      sum_layout(center_type(rows.dtype), rows.cols, values, check_weights(weights, rows.rows));
-  std::vector<std::int64_t> words(k * sums.record_words());
-  sums.words = words.data();
-
-  Matrix means{DType::float64, k, rows.cols};
-  // Each worker takes a share of the clusters, so that none needs a copy of the sums.
-  threads.for_ranges(
-      k, ceil_div(k, threads.count()), [&](std::int64_t begin, std::int64_t end, int) {
-        const ClusterSums layout = sums;
-        const MatrixView view = rows;
-        for (std::int64_t row = 0; row < view.rows; ++row) {
-          const double weight = weights.empty() ? 1 : weights[row];
-          if (labels[row] < begin || labels[row] >= end || weight == 0) continue;
-          const auto add = [record = layout.record(labels[row])](
-                               std::int64_t word, std::int64_t digit) { record[word] += digit; };
-          layout.split_weight(weight, add);
-          for (std::int64_t f = 0; f < view.cols; ++f)
-            layout.split_value(weight, view(row, f), f, add);
-        }
-        for (std::int64_t c = begin; c < end; ++c) {
-          for (std::int64_t f = 0; f < view.cols; ++f) {
-            means.set(c, f, sums.count(c) > 0 ? sums.mean(c, f) : std::nan(""));
-          }
-        }
-      });
+  const auto add_rows = [&](std::int64_t begin, std::int64_t end, int, double* sums) {
+    const MatrixView view = rows;
+    for (std::int64_t row = begin; row < end; ++row) {
+      const double weight = weight_of(row);
+      const double* pivot = pivots + labels[row] * d;
+      double* record = sums + labels[row] * (d + 1);
+      record[d] += weight;
+      for (std::int64_t f = 0; f < d; ++f) record[f] += weight * (view(row, f) - pivot[f]);
+    }
+  };
+  const std::vector<double> sums = threads.sum_ranges(
+      rows.rows, std::max({rows.rows / 64, 16 * k, std::int64_t{4096}}), k * (d + 1), add_rows);
+  for (std::int64_t c = 0; c < k; ++c) {
+    for (std::int64_t f = 0; f < d; ++f) {
+      pivots[c * d + f] += sums[c * (d + 1) + f] / sums[c * (d + 1) + d];
+    }
+  }
   return means;
 }
 

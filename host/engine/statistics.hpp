@@ -1,4 +1,4 @@
-// Column statistics of rows. All are independent of row order and thread count.
+// Column statistics of rows. None depends on the number of threads.
 #pragma once
 
 #include <cstdint>

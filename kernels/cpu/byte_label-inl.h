@@ -47,6 +47,13 @@ class ByteLabeller {
   bool run() {
     const std::int64_t count = job_.bounds.drifts != nullptr ? queue_by_need() : queue_all();
     for (std::int64_t first = 0; first < count; first += job_.scratch.block_rows) {
+      const std::int64_t next = first + job_.scratch.block_rows;
+      for (std::int64_t i = next; i < std::min(next + job_.scratch.block_rows, count); ++i) {
+        for (std::int64_t word = 0; word < std::min(words_, 64L); word += 16) {
+          hwy::Prefetch(codes_of(queue_[i]) + word);
+        }
+        hwy::Prefetch(codes_of(queue_[i]) + words_);
+      }
       label_block(queue_ + first, std::min(job_.scratch.block_rows, count - first));
       if (allowance_ < 0) return false;
     }

@@ -126,11 +126,12 @@ void move_rows(const Task& task, const Assign& call, std::int64_t set, const std
   for (; next < count; ++next) list_bits(fresh[next] != labels[next], next, changed, changes);
   if (changes == 0) return;
 
-  // Most float32 data needs two limbs, and most float64 data three.
-  constexpr int usual_limbs = sizeof(T) == 4 ? 2 : 3;
-  const bool usual = task.rows.weights == nullptr && call.sums.value_grid.limbs == usual_limbs;
-  (usual ? move_listed<T, usual_limbs> : move_listed<T, 0>)(task, call, set, fresh, changes, deltas,
-                                                            tally);
+  // Small integers need one limb, most other float32 data two, and most float64 data three.
+  constexpr std::array movers{move_listed<T, 0>, move_listed<T, 1>, move_listed<T, 2>,
+                              move_listed<T, 3>};
+  const int limbs = call.sums.value_grid.limbs;
+  const bool usual = task.rows.weights == nullptr && limbs < std::ssize(movers);
+  movers[usual ? limbs : 0](task, call, set, fresh, changes, deltas, tally);
 }
 
 }  // namespace

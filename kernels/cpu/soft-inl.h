@@ -52,6 +52,9 @@ class SoftBlock {
       weights_[at] = static_cast<T>(rows_.weights[first + at] * weight_scale);
     }
     std::fill(weights_ + count, weights_ + padded_, 0);
+    next_rows_ = static_cast<const char*>(rows_.address(first + count, 0));
+    const bool has_next = rows_.is_row_major() && first + count + padded_ <= rows_.n;
+    next_row_bytes_ = has_next ? d_ * size_of(rows_.storage()) : 0;
   }
 
   void meet(std::int64_t set) {
@@ -65,6 +68,7 @@ class SoftBlock {
       find_costs<Keep::least>(set);
       add_least_costs(set);
     }
+    next_row_bytes_ = 0;
   }
 
  private:
@@ -144,7 +148,18 @@ class SoftBlock {
       nearest[v] = all(0);
     }
     std::int64_t c = 0;
-    for (; c + panel <= k_; c += panel) meet_panel<Kept, panel>(set, c, at, least, nearest);
+    // This much of the next block is fetched meanwhile, a quarter with each panel.
+    std::int64_t fetched = next_row_bytes_ * at;
+    const std::int64_t to_fetch = next_row_bytes_ * (at + Vectors * lanes);
+    const std::int64_t share = (to_fetch - fetched) / 4;
+    const auto fetch = [&](std::int64_t end) {
+      for (; fetched < end; fetched += 64) hwy::Prefetch(next_rows_ + fetched);
+    };
+    for (; c + panel <= k_; c += panel) {
+      fetch(std::min(fetched + share, to_fetch));
+      meet_panel<Kept, panel>(set, c, at, least, nearest);
+    }
+    fetch(to_fetch);
     if (k_ - c >= 2) meet_panel<Kept, 2>(set, c, at, least, nearest);
     if (k_ % 2 == 1) meet_panel<Kept, 1>(set, k_ - 1, at, least, nearest);
     for (int v = 0; v < Vectors; ++v) {
@@ -358,6 +373,9 @@ class SoftBlock {
   std::int64_t first_ = 0;
   std::int64_t count_ = 0;
   std::int64_t padded_ = 0;
+  /// The next block, and the bytes of each of its rows that are yet to be prefetched.
+  const char* next_rows_ = nullptr;
+  std::int64_t next_row_bytes_ = 0;
 };
 
 template <class T>

@@ -36,13 +36,19 @@ struct ClusterSums {
     return weight_grid.read(record(cluster) + weight_word(0));
   }
 
-  COVEY_HD DoubleDouble total(std::int64_t cluster, std::int64_t feature) const {
-    return value_grid.read(record(cluster) + value_word(0, feature), d);
-  }
-
   /// The cluster must have rows.
   COVEY_HD double mean(std::int64_t cluster, std::int64_t feature) const {
-    return divide(total(cluster, feature), weight(cluster));
+    return divide(value_grid.read(record(cluster) + value_word(0, feature), d), weight(cluster));
+  }
+
+  /// The same for `Count` features from `first` on, in a form that vectorises.
+  template <int Count>
+  COVEY_HD void means(std::int64_t cluster, std::int64_t first, double* out) const {
+    double hi[Count];
+    double lo[Count];
+    value_grid.read(record(cluster) + value_word(0, first), d, hi, lo);
+    const DoubleDouble total_weight = weight(cluster);
+    for (int i = 0; i < Count; ++i) out[i] = divide({hi[i], lo[i]}, total_weight);
   }
 
   /// Calls add(word, digit) for what a row of this weight adds to the count and the weight.

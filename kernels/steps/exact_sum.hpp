@@ -81,18 +81,37 @@ struct Grid {
     if (fabs(weight) != 1) split(fma(weight, value, -product), add);
   }
 
-  /// The total of limbs that lie `stride` apart.
-  COVEY_HD DoubleDouble read(const std::int64_t* limb, std::int64_t stride = 1) const {
-    DoubleDouble total;
-    std::int64_t carry = 0;
-    for (int l = 0; l < limbs || carry != 0; ++l) {
-      const std::int64_t value = carry + (l < limbs ? limb[l * stride] : 0);
-      // Signed digits are unique to the total, and cannot cancel each other.
-      const auto digit = static_cast<std::int32_t>(value);
-      carry = (value - digit) >> digit_bits;
-      if (digit != 0) total.add(digit * power_of_two(unit_exponent + l * digit_bits));
+  /// The totals of `Count` sums that stand side by side, each with limbs `stride` apart.
+  template <int Count>
+  COVEY_HD void read(const std::int64_t* limb, std::int64_t stride, double (&hi)[Count],
+                     double (&lo)[Count]) const {
+    std::int64_t carries[Count] = {};
+    for (int i = 0; i < Count; ++i) hi[i] = lo[i] = 0;
+    std::int64_t any_carry = 0;
+    for (int l = 0; l < limbs || any_carry != 0; ++l) {
+      if (l < limbs) {
+        for (int i = 0; i < Count; ++i) carries[i] += limb[l * stride + i];
+      }
+      any_carry = 0;
+      if (Count == 1 && carries[0] == 0) continue;
+      const double unit = power_of_two(unit_exponent + l * digit_bits);
+      for (int i = 0; i < Count; ++i) {
+        // Signed digits are unique to the total, and cannot cancel each other.
+        const std::int64_t carry = (carries[i] + (std::int64_t{1} << 31)) >> digit_bits;
+        DoubleDouble total{hi[i], lo[i]};
+        total.add(static_cast<double>(carries[i] - carry * (std::int64_t{1} << digit_bits)) * unit);
+        hi[i] = total.hi;
+        lo[i] = total.lo;
+        any_carry |= carries[i] = carry;
+      }
     }
-    return total;
+  }
+
+  COVEY_HD DoubleDouble read(const std::int64_t* limb, std::int64_t stride = 1) const {
+    double hi[1];
+    double lo[1];
+    read(limb, stride, hi, lo);
+    return {hi[0], lo[0]};
   }
 };
 

@@ -84,7 +84,7 @@ struct Leap {
     const double* target =
         frogs.members.at(to_guide ? pond.guides[memeplex] : frogs.state->leader, center);
     double* last = memory.values != nullptr ? memory.at(frogs.rivals[memeplex], center) : nullptr;
-    const double w = to_guide && last != nullptr ? inertia.at(frogs.progress()) : 0;
+    const double w = to_guide && last != nullptr ? inertia.at(frogs.state->progress) : 0;
     for (std::int64_t f = 0; f < d; ++f) {
       const double carried = last != nullptr ? w * last[f] : 0;
       const double step =

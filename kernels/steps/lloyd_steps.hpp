@@ -107,7 +107,7 @@ struct CloseAssignment {
 struct ComputeMeans {
   Lloyd lloyd;
 
-  /// The features of one item, which share the reading of their cluster's weight.
+  /// The features of one item.
   static constexpr std::int64_t run = 8;
 
   COVEY_HD std::int64_t runs() const { return ceil_div(lloyd.centers.shape.d, run); }
@@ -118,11 +118,14 @@ struct ComputeMeans {
     const std::int64_t cluster = i / runs();
     if (!lloyd.moves(cluster / k)) return;
     const bool empty = lloyd.sums.count(cluster) == 0;
-    const DoubleDouble weight = lloyd.sums.weight(cluster);
     const std::int64_t first = (i - cluster * runs()) * run;
+    double* means = lloyd.means.at(0, cluster);
+    if (!empty && first + run <= d) {
+      lloyd.sums.means<run>(cluster, first, means + first);
+      return;
+    }
     for (std::int64_t f = first; f < first + run && f < d; ++f) {
-      lloyd.means.at(0, cluster)[f] =
-          empty ? lloyd.centers.at(0, cluster)[f] : divide(lloyd.sums.total(cluster, f), weight);
+      means[f] = empty ? lloyd.centers.at(0, cluster)[f] : lloyd.sums.mean(cluster, f);
     }
   }
 };

@@ -24,7 +24,7 @@ struct MoveParticle {
     double* velocity = velocities.at(0, i);
     const double* own_best = swarm.members.at(0, i);
     const double* leader = swarm.members.at(swarm.state->leader, i % k);
-    const double w = inertia.at(swarm.progress());
+    const double w = inertia.at(swarm.state->progress);
     Uniforms random = swarm.uniforms(i / k, i % k);
     for (std::int64_t f = 0; f < d; ++f) {
       const double to_own = c1 * random.next() * (own_best[f] - position[f]);

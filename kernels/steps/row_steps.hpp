@@ -41,7 +41,8 @@ struct SampleByContent {
     std::uint64_t hash = 0;
     for (std::int64_t f = 0; f < rows.d; ++f) {
       const auto bits = same_bits<std::uint64_t>(rows.at(row, f) * unit);
-      hash = (hash ^ hash >> 31) * odd + (bits ^ bits >> 32);
+      const std::uint64_t mixed = (bits ^ bits >> 32 ^ (f + 1) * odd) * odd;
+      hash += mixed ^ mixed >> 29;
     }
     hash = (hash ^ hash >> 31 ^ odd) * odd;
     if (hash > largest_hash || rows.weight(row) == 0) return;

@@ -25,6 +25,8 @@ struct SearchState {
   /// The members' standard deviation of cost over their mean cost, at first and now.
   double first_spread;
   double spread;
+  /// From 0 in the first generation to 1 at whichever limit comes first.
+  double progress;
   /// Written by the host where time is the only limit.
   double share_of_time;
   /// history[g mod max_burst] is where generation g ended.
@@ -78,16 +80,6 @@ struct Population {
     return {random, trial, state->round, center};
   }
 
-  /// From 0 in the first generation to 1 at whichever limit comes first.
-  COVEY_HD double progress() const {
-    const auto ratio = [](std::int64_t done, std::int64_t all) {
-      return all > 0 ? static_cast<double>(done) / static_cast<double>(all) : 0;
-    };
-    const double counted = fmax(ratio(state->generations - 1, limits.generations - 1),
-                                ratio(state->evaluations, limits.evaluations));
-    return clamped(counted, state->share_of_time, 1);
-  }
-
   COVEY_HD bool wins(std::int64_t trial, bool regardless) const {
     return idle[trial] == 0 && (regardless || trial_costs[trial] < costs[rivals[trial]]);
   }
@@ -114,6 +106,12 @@ struct OpenRound {
     const std::int64_t trials = population.trials.shape.sets;
     const std::int64_t left = population.limits.evaluations - state.evaluations;
     if (rounds * trials * population.evaluations_each > left) state.ended = true;
+    const auto ratio = [](std::int64_t done, std::int64_t all) {
+      return all > 0 ? static_cast<double>(done) / static_cast<double>(all) : 0;
+    };
+    const double counted = fmax(ratio(state.generations - 1, population.limits.generations - 1),
+                                ratio(state.evaluations, population.limits.evaluations));
+    state.progress = clamped(counted, state.share_of_time, 1);
     for (std::int64_t trial = 0; trial < trials; ++trial) {
       population.idle[trial] = state.ended ? 1 : 0;
     }

@@ -75,7 +75,7 @@ TEST_P(SearchSteps, WithoutPullsASpeedShrinksIsLimitedAndStopsAtTheWall) {
   EXPECT_THAT(read(swarm.trials), ElementsAre(14, 20, 100));
   search_->judge();
   EXPECT_THAT(read(swarm.members), ElementsAre(10, 20, 95));
-  engine().for_each({steps::CloseGeneration{swarm}, move});
+  engine().for_each({steps::CloseGeneration{swarm}, steps::OpenRound{swarm, 1}, move});
   EXPECT_THAT(read(speeds), ElementsAre(1, -5, 0));  // the last generation has the last inertia
 }
 
