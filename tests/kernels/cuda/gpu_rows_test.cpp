@@ -134,6 +134,18 @@ TEST_P(GpuRows, SoftMethodsGiveWhatAnUploadGives) {
             fitness(rows.on_host, rows.on_host, 33, {}, on("cuda")));
 }
 
+TEST_P(GpuRows, SampledFitsGiveTheReferencesBits) {
+  const TwinRows rows{Sample{Kind::blobs, DType::float32, 400, 5, 1}.rows(), DType::float16,
+                      Layout::padded};
+  const auto expect_same = [&](const auto& method, const Settings& settings) {
+    expect_same_fit(fit(rows.on_gpu, method, settings),
+                    fit(rows.on_host, method, on("reference", settings)));
+  };
+  expect_same(KMeans{.k = 4, .init = Seeding::kmeans_parallel, .n_init = 1}, {});
+  expect_same(KMeans{.k = 4, .n_init = 1}, {.train_rows = 100});
+  expect_same(MiniBatchKMeans{.k = 4, .max_iter = 1}, {});
+}
+
 TEST_P(GpuRows, TheFirstBadValueIsNamed) {
   const Matrix values = Sample{Kind::blobs, DType::float32, 41, 3, 1}.rows();
   const auto expect_named = [&](const char* place, DType dtype, Scale scale) {
