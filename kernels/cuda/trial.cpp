@@ -82,6 +82,8 @@ class TrialRun {
       if (trial_.job == Job::replay && !replay) replay = backend_.record(directly);
       note("label", labels);
     }
+    const bool lacks_graph = trial_.job == Job::replay && !replay && !backend_.is_host();
+    answers_.push_back({"failure to record graph", {lacks_graph ? 1.0 : 0.0}});
     note("sum", words);
     note("count of moves", tallies, [](const AssignTally& tally) { return tally.moved; });
     note("gain", tallies, [](const AssignTally& tally) { return tally.gain.value(); });
