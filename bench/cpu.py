@@ -14,6 +14,7 @@ from cpu_race import publish
 PARTS = {
     "kmeans": cpu_kmeans.from_given_centres,
     "defaults": cpu_kmeans.with_defaults,
+    "calls": cpu_kmeans.other_calls,
     "growth": cpu_kmeans.growth,
     "fuzzy": cpu_soft.fuzzy,
     "search": cpu_soft.search,

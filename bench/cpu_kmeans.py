@@ -195,6 +195,32 @@ def with_defaults() -> str:
     )
 
 
+def other_calls() -> str:
+    def rows(n: int, d: int, k: int) -> Iterator[list[str]]:
+        x = mixture(n, d, k)
+        start = distinct_rows(x, k)
+        ours = covey.KMeans(k, init=start, max_iter=1, device="cpu").fit(x)
+        theirs = sklearn.cluster.KMeans(k, init=start, n_init=1, max_iter=1).fit(x)
+        batches = (
+            covey.MiniBatchKMeans(k, random_state=0, device="cpu"),
+            sklearn.cluster.MiniBatchKMeans(k, random_state=0, batch_size=4096),
+        )
+        calls = {
+            "predict": (ours.predict, theirs.predict),
+            "transform": (ours.transform, theirs.transform),
+            "mini-batch fit": (batches[0].fit, batches[1].fit),
+        }
+        for name, (our_call, their_call) in calls.items():
+            mine, peer = race({"covey": partial(our_call, x), "peer": partial(their_call, x)})
+            ratio = f"**{peer.seconds / mine.seconds:.1f}**"
+            if name == "mini-batch fit":
+                name += f" (objective / peer's {batches[0].inertia_ / batches[1].inertia_:.3f})"
+            yield [shape_of(x, k), name, milliseconds(mine), milliseconds(peer), ratio]
+
+    header = ["rows x d, k", "call", "covey ms", "scikit-learn ms", "ratio"]
+    return table(header, [*rows(1_000_000, 16, 64), *rows(200_000, 128, 256)])
+
+
 def growth() -> str:
     def row(n: int, d: int, k: int) -> list[str]:
         x = uniform(n, d, k)

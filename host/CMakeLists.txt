@@ -40,7 +40,8 @@ add_library(covey_core STATIC
   methods/tiles.cpp
   methods/train_rows.cpp)
 target_link_libraries(covey_core PUBLIC covey_flags covey_kernels)
-set_source_files_properties(engine/statistics.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(engine/statistics.cpp methods/partition.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 add_subdirectory(io)
 add_subdirectory(output)

@@ -17,8 +17,7 @@ add_library(covey_kernels OBJECT
   cpu/workers.cpp
   reference/reference_backend.cpp)
 set_source_files_properties(
-  cpu/bounds.cpp cpu/screen.cpp cpu/simd.cpp cpu/simd_bytes.cpp cpu/simd_soft.cpp
-  cpu/simd_steps.cpp cpu/sum_deltas.cpp
+  cpu/bounds.cpp cpu/screen.cpp cpu/simd.cpp cpu/simd_bytes.cpp cpu/simd_soft.cpp cpu/sum_deltas.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 target_link_libraries(covey_kernels PUBLIC covey_flags TBB::tbb hwy::hwy)
 

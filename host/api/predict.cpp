@@ -74,7 +74,11 @@ class Predictor {
 
   void stream_distances(const BlockSink& sink) {
     for_blocks([&](std::int64_t first, std::span<double> block) {
-      report_distances(data_, block, first, k_);
+      threads_.for_ranges(std::ssize(block) / k_, ceil_div(65536, k_),
+                          [&](std::int64_t begin, std::int64_t end, int) {
+                            report_distances(data_, block.subspan(begin * k_, (end - begin) * k_),
+                                             first + begin, k_);
+                          });
       sink(first, {block.data(), std::ssize(block) / k_, k_});
     });
   }

@@ -22,7 +22,7 @@ namespace {
 bool gpu_would_win(const Compute& compute, const JobSize& job) {
   constexpr double start_seconds = 0.4;
   constexpr double upload_bytes_a_second = 8e9;
-  constexpr double products_a_core_second = 5e10;
+  constexpr double products_a_core_second = 2e11;
   const double cpu_seconds =
       job.products / (products_a_core_second * Threads{compute.threads}.count());
   return cpu_seconds > start_seconds + job.row_bytes / upload_bytes_a_second;

@@ -66,10 +66,6 @@ void PreparedRows::normalise(const Threads& threads) {
   if (!weight_sizes_) weight_sizes_ = Magnitudes{.largest = 1, .smallest = 1};
 }
 
-double PreparedRows::reported_distance(double squared) const {
-  return metric_ == Metric::cosine ? cost(squared) : std::sqrt(squared);
-}
-
 std::vector<double> PreparedRows::prepare_centers(const MatrixView& centers) const {
   constexpr const char* name = "the starting centres";
   if (centers.cols != rows_.d) {

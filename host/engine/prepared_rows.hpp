@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <span>
 #include <vector>
@@ -34,7 +35,9 @@ class PreparedRows {
 
   /// What a squared distance comes to in the objective, and as a distance that users see.
   double cost(double squared) const { return metric_ == Metric::cosine ? squared / 2 : squared; }
-  double reported_distance(double squared) const;
+  double reported_distance(double squared) const {
+    return metric_ == Metric::cosine ? cost(squared) : std::sqrt(squared);
+  }
 
   /// Takes centres in the data's own units to those of `rows()`. Throws DataError.
   std::vector<double> prepare_centers(const MatrixView& centers) const;

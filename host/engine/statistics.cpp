@@ -45,12 +45,10 @@ void fold_columns(const MatrixView& rows, std::span<const double> weights, const
 struct Extent {
   double min = infinity;
   double max = -infinity;
-  double smallest = infinity;
 
   void add(const Extent& other) {
     min = std::min(min, other.min);
     max = std::max(max, other.max);
-    smallest = std::min(smallest, other.smallest);
   }
 };
 
@@ -60,8 +58,7 @@ std::vector<Extent> column_extents(const MatrixView& rows, std::span<const doubl
   fold_columns<Extent>(
       rows, weights, threads,
       [](Extent& extent, std::int64_t, double, double value) {
-        extent.add(
-            {value, std::isnan(value) ? infinity : value, value != 0 ? std::abs(value) : infinity});
+        extent.add({value, std::isnan(value) ? infinity : value});
       },
       [&](std::int64_t col, const Extent& extent) { extents[col] = extent; });
   for (const Extent& extent : extents) {

@@ -16,6 +16,7 @@
 #include "host/python/arrays.hpp"
 #include "host/python/column_table.hpp"
 #include "host/python/watch.hpp"
+#include "kernels/threads.hpp"
 
 namespace covey::python {
 namespace {
@@ -58,10 +59,17 @@ nb::object by_cluster(const SavedModel& saved, const ArrayRows& rows, std::int64
   const MatrixView view = rows.view(item);
   return to_numpy(watched(compute, verbose, [&](const Compute& followed) {
     Matrix all{center_type(view.dtype), view.rows, saved.model.centers.rows()};
+    const Threads threads{compute.threads};
     const auto take = [&](std::int64_t first, const MatrixView& block) {
-      for (std::int64_t row = 0; row < block.rows; ++row) {
-        for (std::int64_t c = 0; c < block.cols; ++c) all.set(first + row, c, block(row, c));
-      }
+      const auto* const values = static_cast<const double*>(block.data);
+      const std::int64_t at = first * block.cols;
+      threads.for_ranges(block.rows * block.cols, 1 << 18, [&](auto begin, auto end, int) {
+        if (all.dtype() == DType::float32) {
+          std::copy(values + begin, values + end, all.data<float>() + at + begin);
+        } else {
+          std::copy(values + begin, values + end, all.data<double>() + at + begin);
+        }
+      });
     };
     stream(saved.model, view, take, followed);
     return all;

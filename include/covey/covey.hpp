@@ -35,7 +35,7 @@ std::vector<double> fitness(const MatrixView& rows, const MatrixView& centers, s
 Prediction predict(const Model& model, const MatrixView& rows, std::int64_t top = 1,
                    const Compute& compute = {});
 
-/// Takes consecutive rows of an n x k float64 matrix. The view lasts only for the call.
+/// Takes consecutive rows of an n x k float64 matrix, row-major. The view lasts only for the call.
 using BlockSink = std::function<void(std::int64_t first_row, const MatrixView& block)>;
 
 /// Streams the distance from every row to every centre, in row order and bounded memory.

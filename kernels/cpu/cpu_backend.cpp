@@ -93,9 +93,10 @@ class CpuBackend final : public HostBackend {
 
   void pairwise(const Pairwise& call) override {
     const std::int64_t k = call.centers.shape.k;
-    const std::int64_t grain = round_up(ceil_div(1 << 18, k * rows().d), distance_lanes);
+    const std::int64_t grain = round_up(ceil_div(1 << 20, k * (rows().d + 16)), 6);
+    const DistancePanels panels{call.centers, labeller_->frame().origin};
     threads_.for_ranges(call.count, grain, [&](std::int64_t begin, std::int64_t end, int worker) {
-      kernels_.pairwise(workers_->task(call.first + begin, call.first + end, worker), call.centers,
+      kernels_.pairwise(workers_->task(call.first + begin, call.first + end, worker), panels,
                         call.out + begin * k);
     });
   }

@@ -84,27 +84,6 @@ void measure(const Task& task, const double* centers, const std::int32_t* labels
   }
 }
 
-template <class T>
-void pairwise(const Task& task, const Centers& centers, double* out) {
-  const auto [sets, k, d] = centers.shape;
-  const RowReader<T> reader{task};
-  double* lanes = task.scratch.widened.data();
-  for (std::int64_t first = task.begin; first < task.end; first += double_lanes) {
-    const std::int64_t count = std::min(double_lanes, task.end - first);
-    for (std::int64_t lane = 0; lane < double_lanes; ++lane) {
-      put_in_lane(reader.read(first + std::min(lane, count - 1)), d, lane, lanes);
-    }
-    for (std::int64_t c = 0; c < k; ++c) {
-      double found[double_lanes];
-      hn::StoreU(distances_across_lanes(centers.at(0, c), lanes, double_lanes, d), Doubles{},
-                 found);
-      for (std::int64_t lane = 0; lane < count; ++lane) {
-        out[(first - task.begin + lane) * k + c] = found[lane];
-      }
-    }
-  }
-}
-
 }  // namespace
 }  // namespace covey::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

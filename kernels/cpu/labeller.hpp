@@ -15,6 +15,7 @@ class Labeller {
   void reserve(Backend& backend, const MemoryBudget& budget, const Workload& workload);
   void assign(const Assign& call);
   void try_candidates(const TryCandidates& call);
+  const Frame& frame() const { return frame_; }
 
  private:
   struct Pass;

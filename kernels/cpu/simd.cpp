@@ -25,6 +25,7 @@
 // clang-format off
 #include "kernels/cpu/rows-inl.h"
 #include "kernels/cpu/distance-inl.h"
+#include "kernels/cpu/pairwise-inl.h"
 #include "kernels/cpu/tiles-inl.h"
 #include "kernels/cpu/scoring-inl.h"
 #include "kernels/cpu/label-inl.h"

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/cpu/byte_screen.hpp"
+#include "kernels/cpu/distance_panels.hpp"
 #include "kernels/cpu/screen.hpp"
 #include "kernels/cpu/soft_assigner.hpp"
 #include "kernels/cpu/sum_deltas.hpp"
@@ -46,7 +47,7 @@ struct Kernels {
   /// Writes each row's distance to its centre to out[row - begin].
   void (*measure)(const Task&, const double* centers, const std::int32_t* labels, double* out);
   /// out[(row - begin) * k + c]
-  void (*pairwise)(const Task&, const Centers&, double* out);
+  void (*pairwise)(const Task&, const DistancePanels&, double* out);
   /// The largest of, and the total mass of, weight x nearest. `nearest` may be null.
   double (*peak_cost)(const Task&, const double* nearest);
   std::int64_t (*total_mass)(const Task&, const double* nearest, double peak);
