@@ -30,7 +30,7 @@ Value flag_value(std::string_view name, std::string_view text) {
 
 TEST(OptionTable, NamesAreUniqueAndEachOptionIsTakenByACommand) {
   std::set<const Option*> taken;
-  for (const Command command : {Command::run, Command::predict}) {
+  for (const Command command : {Command::run, Command::bench, Command::predict}) {
     for (const Usage& usage : usage_of(command)) taken.insert(usage.option);
   }
   std::set<std::string> seen;
