@@ -47,10 +47,10 @@ def test_the_command_matches_a_python_model_by_name(covey):
 
 def test_a_loaded_model_fills_gaps_and_codes_categories(covey):
     Path("t.csv").write_text("id,age,town\na,20,north\nb,,south\nc,60,south\nd,64,\ne,22,north\n")
-    covey("fit", "t.csv", "-k", 2, "--one-hot", "--missing", "median", "--out", "o")
+    covey("fit", "t.csv", "-k", 2, "--one-hot", "--missing", "median", "--distances", "--out", "o")
+    distances = [list(map(float, row[1:])) for row in covey.table("o/distances.csv")[1:]]
     for frame in (pd.read_csv("t.csv"), pd.read_csv("t.csv")[["age", "town"]].convert_dtypes()):
-        nearest = load("o").transform(frame).min(axis=1)
-        assert nearest.tolist() == list(map(float, covey.column("o/labels.csv", "distance")))
+        assert load("o").transform(frame).tolist() == distances
     with pytest.warns(package.ClusteringWarning, match='new to the model.*"west"'):
         load("o").predict(pd.DataFrame({"age": [3], "town": ["west"]}))
 
