@@ -81,6 +81,8 @@ struct BackendOptions {
   /// Bytes, the rows included. 0 takes what is free.
   std::int64_t memory_limit = 0;
   int gpu_index = 0;
+  /// The part of the limit that the caller holds already.
+  std::int64_t bytes_held = 0;
 };
 
 }  // namespace covey

@@ -16,7 +16,7 @@ inline constexpr std::int64_t overread_bytes = 64;
 class HostBackend : public Backend {
  public:
   explicit HostBackend(const BackendOptions& options)
-      : budget_("host memory", options.memory_limit, host_memory_bytes()) {}
+      : budget_("host memory", options.memory_limit, host_memory_bytes(), options.bytes_held) {}
 
   bool is_host() const final { return true; }
 

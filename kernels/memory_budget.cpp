@@ -10,11 +10,12 @@
 
 namespace covey {
 
-MemoryBudget::MemoryBudget(std::string place, std::int64_t limit, std::int64_t free_bytes)
+MemoryBudget::MemoryBudget(std::string place, std::int64_t limit, std::int64_t free_bytes,
+                           std::int64_t held)
     : place_(std::move(place)),
       set_by_user_(limit > 0 && limit <= free_bytes),
       limit_(set_by_user_ ? limit : free_bytes),
-      used_(std::make_shared<std::atomic<std::int64_t>>(0)) {}
+      used_(std::make_shared<std::atomic<std::int64_t>>(held)) {}
 
 void MemoryBudget::require(std::int64_t bytes) const {
   if (has_room(bytes)) return;

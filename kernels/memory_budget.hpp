@@ -11,7 +11,8 @@ namespace covey {
 class MemoryBudget {
  public:
   /// `limit` is the user's, or 0 for none; `place` names the memory in messages.
-  MemoryBudget(std::string place, std::int64_t limit, std::int64_t free_bytes);
+  MemoryBudget(std::string place, std::int64_t limit, std::int64_t free_bytes,
+               std::int64_t held = 0);
 
   bool has_room(std::int64_t bytes) const { return *used_ + bytes <= limit_; }
 

@@ -104,13 +104,9 @@ std::vector<double> score_sets(Engine& engine, const MatrixView& centers, std::i
                   {std::min(batch, sets - first), k, centers.cols}},
                  costs.data() + first);
   }
-  double directionless = 0;
-  for (const std::int64_t row : engine.data().directionless()) {
-    directionless += engine.data().given_weight(row);
-  }
   std::vector<double> fitness;
   for (const double cost : engine.on_host(costs)) {
-    fitness.push_back(reported_cost(engine, rule, cost) + directionless);
+    fitness.push_back(reported_cost(engine, rule, cost));
   }
   return fitness;
 }

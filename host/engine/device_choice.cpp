@@ -65,7 +65,9 @@ std::unique_ptr<Backend> choose_backend(const Compute& compute, const JobSize& j
   constexpr double unbounded = std::numeric_limits<double>::infinity();
   check_range("threads", compute.threads, 0, unbounded);
   check_range("memory_limit", static_cast<double>(compute.memory_limit), 0, unbounded);
-  BackendOptions options{.threads = compute.threads, .memory_limit = compute.memory_limit};
+  BackendOptions options{.threads = compute.threads,
+                         .memory_limit = compute.memory_limit,
+                         .bytes_held = job.bytes_held};
   const std::string& device = compute.device;
   if (device == "reference") return make_reference_backend(options);
   std::optional<int> gpu;

@@ -14,6 +14,8 @@ struct JobSize {
   double products = 0;
   /// The GPU that holds the rows, or -1.
   int rows_gpu = -1;
+  /// The part of the memory limit that is taken already.
+  std::int64_t bytes_held = 0;
 };
 
 /// Throws ConfigError for an unknown name, and ResourceError for a GPU that cannot be used.

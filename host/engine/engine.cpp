@@ -75,16 +75,12 @@ void Engine::report(const Progress& progress) const {
 bool Engine::iterate(const Loop& loop) {
   // Long enough to hide the wait that ends it, short enough to stop and report promptly.
   constexpr double burst_seconds = 0.05;
-  // Whatever is cut short still has to label and measure every row.
-  constexpr double closing_iterations = 3;
-  // Recording costs about what queueing a few iterations does.
-  constexpr std::int64_t least_replays = 6;
-  std::function<void()> replay;
   std::int64_t burst = backend_->is_host() ? 1 : 2;
-  double iteration_seconds = 0;
+  double iteration_seconds = loop.first_seconds;
   for (std::int64_t done = 0; done < loop.max_iterations;) {
     burst = std::min(burst, loop.max_iterations - done);
-    const double needed = (static_cast<double>(burst) + closing_iterations) * iteration_seconds;
+    const double needed =
+        (static_cast<double>(burst) + loop.closing_iterations) * iteration_seconds;
     if (must_stop(needed, loop.time_share)) return false;
     const double before = seconds();
     for (std::int64_t i = 0; i < burst; ++i) (replay ? replay : loop.iteration)();

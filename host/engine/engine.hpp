@@ -28,6 +28,10 @@ struct Loop {
   std::function<bool()> finished;
   /// The loop ends early once this share of the time limit is spent.
   double time_share = 1;
+  /// What the first iteration is expected to take, if that is known.
+  double first_seconds = 0;
+  /// The time to keep, in iterations, for labelling and measuring every row afterwards.
+  double closing_iterations = 3;
   /// Whether `iteration` makes the very same calls each time and does nothing else, so that a
   /// device may record them once and replay them. Whatever varies must then live in back-end
   /// memory.

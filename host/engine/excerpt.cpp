@@ -29,15 +29,15 @@ Matrix copy_rows(Engine& whole, std::vector<std::int64_t> numbers) {
   return values;
 }
 
-/// The same device, and the memory that the whole's rows leave.
+JobSize holding_rows_of(const Engine& whole) {
+  const Rows& rows = whole.data().rows();
+  return {.bytes_held =
+              whole.compute().memory_limit > 0 ? rows.n * rows.d * size_of(rows.storage()) : 0};
+}
+
 Compute beside(const Engine& whole, bool reports_progress) {
   Compute compute = whole.compute();
   compute.device = whole.gpu() >= 0 ? fmt::format("cuda:{}", whole.gpu()) : whole.device();
-  const Rows& rows = whole.data().rows();
-  if (compute.memory_limit > 0) {
-    const std::int64_t taken = rows.n * rows.d * size_of(rows.storage());
-    compute.memory_limit = std::max<std::int64_t>(compute.memory_limit - taken, 1);
-  }
   if (!reports_progress) compute.on_progress = nullptr;
   return compute;
 }
@@ -49,7 +49,7 @@ Excerpt::Excerpt(Engine& whole, std::vector<std::int64_t> numbers, std::vector<d
     : values_(copy_rows(whole, std::move(numbers))),
       weights_(std::move(weights)),
       data_(values_, weights_, {}, whole.data().metric(), Threads{whole.compute().threads}),
-      engine_(choose_backend(beside(whole, reports_progress), {}), data_,
+      engine_(choose_backend(beside(whole, reports_progress), holding_rows_of(whole)), data_,
               beside(whole, reports_progress), whole.start()) {
   engine_.set_time_limit(whole.time_limit());
 }

@@ -61,7 +61,10 @@ void PreparedRows::normalise(const Threads& threads) {
   directionless_ = std::move(zero_rows);
   effective_weights_ = Array<double>(rows_.n);
   for (std::int64_t row = 0; row < rows_.n; ++row) effective_weights_[row] = given_weight(row);
-  for (const std::int64_t row : directionless_) effective_weights_[row] = 0;
+  ExactSum total{};
+  for (const std::int64_t row : directionless_)
+    total.add(std::exchange(effective_weights_[row], 0));
+  directionless_weight_ = total.value();
   rows_.weights = effective_weights_.data();
   if (!weight_sizes_) weight_sizes_ = Magnitudes{.largest = 1, .smallest = 1};
 }

@@ -31,6 +31,7 @@ class PreparedRows {
   /// Under cosine, the rows of length zero, in order. They weigh nothing in `rows()`, cost 1 at
   /// every centre and belong to cluster 0.
   const std::vector<std::int64_t>& directionless() const { return directionless_; }
+  double directionless_weight() const { return directionless_weight_; }
   double given_weight(std::int64_t row) const { return weights_.empty() ? 1 : weights_[row]; }
 
   /// What a squared distance comes to in the objective, and as a distance that users see.
@@ -54,6 +55,7 @@ class PreparedRows {
   Array<double> row_factors_;
   Array<double> effective_weights_;
   std::vector<std::int64_t> directionless_;
+  double directionless_weight_ = 0;
 };
 
 }  // namespace covey

@@ -69,6 +69,13 @@ Directions directions_of(Engine& engine) {
   engine.for_each({steps::GatherRows{engine.rows(), numbers.data(), count, values.data()}});
   found.values = engine.on_host(values);
 
+  Vector gaps(count);
+  for (std::int64_t i = 0; i < count; ++i) {
+    gaps[i] = squared_distance(&found.values[i * d], &found.values[(i + count / 2) % count * d], d);
+  }
+  std::ranges::nth_element(gaps, gaps.begin() + count / 2);
+  found.radius = std::sqrt(gaps[count / 2] / 2);
+
   Vector mean(d);
   for (std::int64_t i = 0; i < count; ++i) {
     found.weights[i] /= total;
@@ -78,12 +85,10 @@ Directions directions_of(Engine& engine) {
     double* z = &found.values[i * d];
     for (std::int64_t f = 0; f < d; ++f) z[f] -= mean[f];
     const double squares = dot(z, z, d);
-    found.radius += found.weights[i] * squares;
     if (squares == 0) found.weights[i] = 0;
     const double inverse = squares > 0 ? 1 / std::sqrt(squares) : 0;
     for (std::int64_t f = 0; f < d; ++f) z[f] *= inverse;
   }
-  found.radius = std::sqrt(found.radius);
   return found;
 }
 
@@ -143,7 +148,7 @@ bool CollapseRisk::has_twins(const Matrix& centers) const {
   return false;
 }
 
-void CollapseRisk::warn(Result& result) const {
+void CollapseRisk::warn(Result& result, std::string_view flag) const {
   const auto k = static_cast<double>(result.centers.rows());
   const double m = result.model.fuzziness;
   if (k == 1 || result.objective == 0) return;
@@ -159,7 +164,7 @@ void CollapseRisk::warn(Result& result) const {
                       "onto their mean",
                       critical_m_);
   result.warnings.push_back(
-      fmt::format("{}; try --fuzziness {:.6g}, or fewer features", cause, smaller));
+      fmt::format("{}; try {} {:.6g}, or fewer features", cause, flag, smaller));
 }
 
 }  // namespace covey

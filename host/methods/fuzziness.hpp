@@ -24,7 +24,10 @@ class CollapseRisk {
   double fuzziness(FuzzinessRule rule) const;
 
   /// Adds a warning to a fuzzy fit that has collapsed, or whose m would allow it.
-  void warn(Result& result) const;
+  void warn(Result& result, std::string_view flag = "--fuzziness") const;
+
+  /// About how far a typical row is from the middle of all, whatever the outliers.
+  double radius() const { return radius_; }
 
  private:
   bool has_twins(const Matrix& centers) const;
@@ -33,7 +36,6 @@ class CollapseRisk {
   double dims_;
   /// The m above which the mean is a stable solution (Yu, Cheng and Huang, 2004).
   double critical_m_;
-  /// The rows' root mean square distance from their mean.
   double radius_ = 0;
 };
 

@@ -28,13 +28,26 @@ SoftRule rule_for(const FuzzyCMeans& method, const CollapseRisk& risk) {
   double m = method.fuzziness;
   if (m == 0) m = risk.fuzziness(method.fuzziness_rule);
   if (method.fuzziness == 0 && method.algorithm == FuzzyAlgorithm::efcm) {
-    m = std::min(m, method.fuzziness_rule == FuzzinessRule::automatic ? 1.5 : max_efcm_fuzziness);
+    // Priors feed on themselves, and starve clusters well before fcm would collapse.
+    m = method.fuzziness_rule == FuzzinessRule::automatic ? 1 + (m - 1) / 2
+                                                          : std::min(m, max_efcm_fuzziness);
   }
   const auto or_m = [&](double given) {
     return method.algorithm == FuzzyAlgorithm::gfcm && given > 0 ? given : m;
   };
   return {SoftKind::fuzzy, or_m(method.m_membership), or_m(method.m_center),
           or_m(method.m_objective)};
+}
+
+void warn_of_starved_clusters(Result& result) {
+  const std::vector<double>& priors = result.model.priors;
+  const auto starved = std::ranges::count_if(
+      priors, [&](double prior) { return prior * static_cast<double>(priors.size()) < 0.005; });
+  if (starved == 0 || result.objective == 0) return;
+  result.warnings.push_back(fmt::format(
+      "{} of the {} clusters have shrunk to almost nothing; unless they are that rare, try "
+      "--fuzziness {:.6g}, or fcm",
+      starved, priors.size(), 1 + (result.model.fuzziness - 1) / 2));
 }
 
 }  // namespace
@@ -82,15 +95,22 @@ Result fit_method(Engine& engine, const FuzzyCMeans& method, const Settings& set
                                  : make_starts(engine, centers, method.init, settings.seed,
                                                std::min(warm_up, method.max_iter));
 
+  // Far from the origin, float32 sums would make the centres jitter and never settle.
+  const bool is_coarse = engine.magnitudes().largest > 1024 * risk.radius();
   const bool has_priors = method.algorithm == FuzzyAlgorithm::efcm;
-  const std::vector<DescentOutcome> outcomes = descend(
-      engine,
-      {engine, {.rule = rule, .shape = shape, .takes_steps = true, .reach = reach_of(given)}},
-      centers,
-      {.max_iter = method.max_iter,
-       .tol = method.tol,
-       .priors = has_priors ? std::optional{method.prior_update} : std::nullopt,
-       .stage = "fuzzy c-means"});
+  const std::vector<DescentOutcome> outcomes =
+      descend(engine,
+              {engine,
+               {.rule = rule,
+                .shape = shape,
+                .takes_steps = true,
+                .reach = reach_of(given),
+                .in_float64 = is_coarse}},
+              centers,
+              {.max_iter = method.max_iter,
+               .tol = method.tol,
+               .priors = has_priors ? std::optional{method.prior_update} : std::nullopt,
+               .stage = "fuzzy c-means"});
   evaluations += passes_of(outcomes);
   const std::int64_t set = best_of(outcomes);
   const DescentOutcome& best = outcomes[set];
@@ -104,7 +124,9 @@ Result fit_method(Engine& engine, const FuzzyCMeans& method, const Settings& set
   result.converged = best.converged;
   result.evaluations = evaluations;
   result.n_init = shape.sets;
-  risk.warn(result);
+  const bool own_exponent = method.algorithm == FuzzyAlgorithm::gfcm && method.m_membership > 0;
+  risk.warn(result, own_exponent ? "--m-membership" : "--fuzziness");
+  warn_of_starved_clusters(result);
   warn_of_empty_clusters(result, std::ranges::count(result.sizes, 0));
   return result;
 }

@@ -67,7 +67,8 @@ Result fit_literal_efcm(Engine& engine, const FuzzyCMeans& method, const SoftRul
   Result result = soft_result(engine, "efcm", best.centers, rule, {}, settings.distances);
   const Array<double> within = engine.download(spreads.data(), method.k);
   for (std::int64_t c = 0; c < method.k; ++c) result.within[c] = engine.data().cost(within[c]);
-  result.objective = engine.data().cost(search.history().back().objective);
+  result.within[0] += engine.data().directionless_weight();
+  result.objective = reported_cost(engine, rule, search.history().back().objective);
   result.objective_name = "sum_of_variances";
   set_history(result, engine, rule, search.history());
   result.iterations = result.history.back().iteration;

@@ -93,17 +93,22 @@ class RunningMeans {
   std::vector<double> counts_;
 };
 
-/// The given centres, or else the best of `n_init` seedings of these rows.
-std::vector<double> first_centers(Engine& whole, Engine& sample, const MiniBatchKMeans& method,
-                                  std::uint64_t seed) {
-  if (method.centers) return whole.data().prepare_centers(*method.centers);
+struct Start {
+  std::vector<double> centers;
+  std::int64_t n_init = 1;
+};
+
+/// The given centres, or else the best of `n_init` seedings of the sample.
+Start start_for(Engine& whole, Engine& sample, const MiniBatchKMeans& method, std::uint64_t seed) {
+  if (method.centers) return {whole.data().prepare_centers(*method.centers)};
   const KMeans seeding{.k = method.k,
                        .init = method.init,
                        .n_init = method.n_init,
                        .max_iter = 0,
                        .tol = 0,
                        .max_seconds = method.max_seconds};
-  return to_doubles(fit_method(sample, seeding, {.seed = seed}).model.centers);
+  const Result seeded = fit_method(sample, seeding, {.seed = seed});
+  return {to_doubles(seeded.model.centers), seeded.n_init};
 }
 
 std::int64_t seeding_rows(const MiniBatchKMeans& method) {
@@ -136,10 +141,8 @@ Result fit_method(Engine& engine, const MiniBatchKMeans& method, const Settings&
   if (!method.centers && seeding_rows(method) < rows.n) {
     sample.emplace(engine, by_weight.draw(seeding_rows(method), random, 0));
   }
-  RunningMeans means{
-      first_centers(engine, sample ? sample->engine() : engine, method, settings.seed),
-      {},
-      method.k};
+  const Start start = start_for(engine, sample ? sample->engine() : engine, method, settings.seed);
+  RunningMeans means{start.centers, {}, method.k};
   sample.reset();
 
   const double total_weight = rows.weights != nullptr
@@ -176,6 +179,7 @@ Result fit_method(Engine& engine, const MiniBatchKMeans& method, const Settings&
   Result result = means.result(engine, settings.distances);
   result.iterations = batches;
   result.converged = stalled();
+  result.n_init = start.n_init;
   result.evaluations = ceil_div(batches * size, rows.n) + 1;
   history.push_back({batches, result.evaluations, 0, engine.seconds()});
   set_history(result, engine, {}, std::move(history));
@@ -188,10 +192,10 @@ Result take_batch(Engine& engine, const MiniBatchKMeans& method, const Model* ea
   RunningMeans means =
       earlier != nullptr
           ? RunningMeans{to_doubles(earlier->centers), earlier->counts, earlier->centers.rows()}
-          : RunningMeans{first_centers(engine, engine, method, settings.seed), {}, method.k};
+          : RunningMeans{start_for(engine, engine, method, settings.seed).centers, {}, method.k};
   // A centre moves only once the batches so far have had ten rows for each centre.
   const bool relocates =
-      earlier != nullptr && std::reduce(earlier->counts.begin(), earlier->counts.end()) >=
+      earlier != nullptr && std::accumulate(earlier->counts.begin(), earlier->counts.end(), 0.0) >=
                                 10 * static_cast<double>(earlier->centers.rows());
   means.take(engine, relocates, settings.seed);
   Result result = means.result(engine, settings.distances);

@@ -74,14 +74,12 @@ Result make_result(const Engine& engine, std::string algorithm, const Partition&
   report_distances(data, result.distances, 0, 1);
   if (data.directionless().empty()) return result;
 
-  ExactSum weight{};
   for (const std::int64_t row : data.directionless()) {
     --result.sizes[std::exchange(result.labels[row], 0)];
     ++result.sizes[0];
-    weight.add(data.given_weight(row));
   }
-  result.within[0] += weight.value();
-  result.objective += weight.value();
+  result.within[0] += data.directionless_weight();
+  result.objective += data.directionless_weight();
   result.warnings.push_back(
       fmt::format("{} of the rows have length zero and so no direction: each is put in cluster 0, "
                   "at cosine distance 1",

@@ -38,13 +38,17 @@ Landscape data_box(Engine& engine) {
 /// Puts each set's centres in the order that lies nearest to the first set's.
 void align_to_first(Engine& engine, const Centers& batch) {
   const Shape shape = batch.shape;
+  if (shape.k > 512) return;  // a matching takes up to k^3 steps
+  std::vector<double> costs(shape.k * shape.k);
   const Array<double> values = engine.download(batch.values, shape.values());
   const Centers before{values.data(), shape};
   std::vector<double> aligned(values.begin(), values.end());
   for (std::int64_t set = 1; set < shape.sets && !engine.must_stop(0, 0.5); ++set) {
-    const auto order = least_cost_matching(shape.k, [&](std::int64_t place, std::int64_t c) {
-      return squared_distance(before.at(0, place), before.at(set, c), shape.d);
-    });
+    for (std::int64_t i = 0; i < shape.k * shape.k; ++i) {
+      costs[i] = squared_distance(before.at(0, i / shape.k), before.at(set, i % shape.k), shape.d);
+    }
+    const auto order = least_cost_matching(
+        shape.k, [&](std::int64_t place, std::int64_t c) { return costs[place * shape.k + c]; });
     for (std::int64_t place = 0; place < shape.k; ++place) {
       std::copy_n(before.at(set, order[place]), shape.d,
                   &aligned[(set * shape.k + place) * shape.d]);
@@ -60,7 +64,6 @@ class PopulationFit {
       : engine_(engine),
         method_(method),
         with_distances_(with_distances),
-        polishes_(method.polish || ends_with_kmeans(method)),
         given_(method.centers ? engine.data().prepare_centers(*method.centers)
                               : std::vector<double>{}),
         box_(data_box(engine)),
@@ -117,13 +120,13 @@ class PopulationFit {
 
   /// Part of each budget is kept back for the polish.
   SearchOptions search_options(std::uint64_t seed, std::int64_t budget, double deadline) const {
-    const std::int64_t kept = polishes_ ? std::min<std::int64_t>(budget / 10, 1000) : 0;
+    const std::int64_t kept = method_.polish ? std::min<std::int64_t>(budget / 10, 1000) : 0;
     SearchOptions options{
         .limits = {generation_limit(method_), budget - kept, method_.patience},
         .seed = seed,
     };
     if (deadline == 0) return options;
-    const double end = deadline - (polishes_ ? 0.1 * (deadline - engine_.seconds()) : 0);
+    const double end = deadline - (method_.polish ? 0.1 * (deadline - engine_.seconds()) : 0);
     options.time_share = end / deadline;
     if (options.limits.generations == no_limit && budget == no_limit) options.deadline = end;
     return options;
@@ -134,14 +137,14 @@ class PopulationFit {
     const SoftRule& rule = scoring_.rule;
     const Centers best = search.best();
     const Polished polished =
-        polishes_ ? polish(engine_, best, scoring_, budget, seed) : Polished{};
+        method_.polish ? polish(engine_, best, scoring_, budget, seed) : Polished{};
     const std::int64_t empty =
         rule.kind == SoftKind::fuzzy ? 0 : fill_empty_clusters(engine_, best);
     Result result = soft_result(engine_, names.at(static_cast<int>(method_.algorithm)), best, rule,
                                 {}, with_distances_);
     result.iterations = search.history().back().iteration;
     result.evaluations = search.evaluations() + polished.evaluations;
-    result.converged = polishes_ ? polished.converged : search.converged();
+    result.converged = method_.polish ? polished.converged : search.converged();
 
     std::vector<HistoryEntry> history = search.history();
     if (polished.evaluations > 0) {
@@ -161,7 +164,6 @@ class PopulationFit {
   Engine& engine_;
   const PopulationSearch& method_;
   bool with_distances_;
-  bool polishes_;
   std::vector<double> given_;
   Landscape box_;
   ScorerOptions scoring_;
@@ -180,7 +182,8 @@ Result fit_method(Engine& engine, const PopulationSearch& given, const Settings&
   const Random seeds{settings.seed, Purpose::restart};
   Result best;
   std::int64_t evaluations = 0;
-  for (std::int64_t restart = 0; restart < method.n_init; ++restart) {
+  std::int64_t restart = 0;
+  for (; restart < method.n_init; ++restart) {
     const double share = static_cast<double>(restart + 1) / static_cast<double>(method.n_init);
     engine.set_time_limit(method.max_seconds);
     if (restart > 0 && engine.must_stop()) break;
@@ -189,7 +192,7 @@ Result fit_method(Engine& engine, const PopulationSearch& given, const Settings&
     if (restart == 0 || result.objective < best.objective) best = std::move(result);
   }
   best.evaluations = evaluations;
-  best.n_init = method.n_init;
+  best.n_init = restart;
   best.interrupted = engine.interrupted();
   if (risk) risk->warn(best);
   return best;

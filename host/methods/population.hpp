@@ -9,8 +9,8 @@ namespace covey {
 
 inline constexpr double max_population = 60'000;
 
-/// Fills in what the algorithm takes for the options left empty. `max_iter` stays empty where a
-/// budget lifts it, and `inertia_end` where the inertia is constant.
+/// Fills in what the algorithm takes for the options left empty. `max_iter` stays empty where
+/// another limit lifts it, and `inertia_end` where the inertia is constant.
 PopulationSearch with_defaults(PopulationSearch method);
 
 void check_options(const PopulationSearch& method, const MatrixView& rows);

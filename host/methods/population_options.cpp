@@ -63,7 +63,9 @@ PopulationSearch with_defaults(PopulationSearch method) {
   method.local_steps = method.local_steps.value_or(hybrid ? 1 : 0);
   method.inertia = method.inertia.value_or(frogs ? 0.9 : 0.72);
   if (frogs && !method.inertia_end) method.inertia_end = 0.4;
-  if (!method.max_iter && method.max_evaluations == 0 && method.max_seconds == 0) {
+  const bool has_limit =
+      method.max_evaluations > 0 || method.max_seconds > 0 || ends_with_kmeans(method);
+  if (!method.max_iter && !has_limit) {
     method.max_iter = 300;
   }
   return method;
@@ -94,6 +96,11 @@ void check_options(const PopulationSearch& given, const MatrixView& rows) {
   check_range("cr_min", method.cr_min, 0, 1);
   check_range("cr_max", method.cr_max, method.cr_min, 1);
   check_sizes(method);
+  if (ends_with_kmeans(method) && !method.polish) {
+    throw ConfigError{{.place = "polish",
+                       .cause = "in sequential mode, the polish is the k-means of pso-kmeans",
+                       .remedy = "use --algorithm pso, or --mode interleaved"}};
+  }
   if (method.fuzziness > 0 && method.fitness != Fitness::fcm) {
     throw ConfigError{{.place = "fuzziness",
                        .cause = "only the fitness fcm has a fuzziness",

@@ -13,7 +13,8 @@ SoftRule rule_of(Fitness fitness, double m) {
 }
 
 double reported_cost(const Engine& engine, const SoftRule& rule, double cost) {
-  return rule.kind == SoftKind::distance ? cost : engine.data().cost(cost);
+  return (rule.kind == SoftKind::distance ? cost : engine.data().cost(cost)) +
+         engine.data().directionless_weight();
 }
 
 CenterForm center_form(const Engine& engine) {

@@ -64,6 +64,7 @@ void SearchRun::judge(bool regardless) {
 void SearchRun::repeat(std::string_view stage, const std::function<void()>& generation,
                        std::int64_t rounds) {
   if (state_.ended) return;
+  constexpr double closing_passes = 8;
   const SearchLimits& limits = options_.limits;
   const std::int64_t least = rounds * population_.trials.shape.sets * landscape_.evaluations_each;
   engine_.iterate({
@@ -77,6 +78,10 @@ void SearchRun::repeat(std::string_view stage, const std::function<void()>& gene
           },
       .finished = [&] { return look(); },
       .time_share = options_.time_share,
+      .first_seconds = (history_.front().seconds - start_) *
+                       static_cast<double>(population_.trials.shape.sets) /
+                       static_cast<double>(population_.members.shape.sets),
+      .closing_iterations = closing_passes / static_cast<double>(least),
       // A graph holds every launch of a generation.
       .replayable = rounds * landscape_.evaluations_each <= 1000,
   });

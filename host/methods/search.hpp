@@ -50,6 +50,9 @@ class SearchRun {
   void repeat(std::string_view stage, const std::function<void()>& generation,
               std::int64_t rounds = 1);
 
+  /// For a generation that is long enough to be cut short.
+  bool is_out_of_time() const { return engine_.must_stop(0, options_.time_share); }
+
   /// These hold once `repeat` has returned.
   Centers best() const;
   std::int64_t evaluations() const { return state_.evaluations; }

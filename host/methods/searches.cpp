@@ -63,7 +63,7 @@ void run_frogs(SearchRun& search, const PopulationSearch& method) {
   };
   const auto shuffle = [&] {
     engine.for_each({steps::RankFrogs{pond}});
-    for (std::int64_t i = 0; i < method.local_iter; ++i) {
+    for (std::int64_t i = 0; i < method.local_iter && (i == 0 || !search.is_out_of_time()); ++i) {
       engine.for_each(
           {steps::OpenRound{frogs, 3}, steps::PickFrogs{pond}, leap(LeapKind::to_guide)});
       search.judge();

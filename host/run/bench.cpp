@@ -1,5 +1,7 @@
 #include "host/run/bench.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -128,6 +130,11 @@ BenchReport run_bench(const Config& config, const RunHooks& hooks) {
   report.k = centers ? centers->rows() : std::get<std::int64_t>(config.find("k")->value);
   report.warnings = data.warnings;
 
+  if (!plan.row_counts.empty() &&
+      std::ranges::max(plan.row_counts) > static_cast<double>(data.matrix.rows)) {
+    report.warnings.push_back(
+        fmt::format("the data has only {} rows, so no larger size is timed", data.matrix.rows));
+  }
   const std::vector<std::int64_t> sizes = sizes_for(plan, data.matrix.rows, report.k);
   for (const std::int64_t size : sizes) {
     hooks.report({.stage = "timing", .done = std::ssize(report.lines), .total = std::ssize(sizes)});

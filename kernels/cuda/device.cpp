@@ -107,7 +107,7 @@ Device::Device(const BackendOptions& options)
     : index_(open(options.gpu_index)),
       host_threads_(options.threads),
       pool_(index_),
-      budget_("GPU memory", options.memory_limit, pool_.free_bytes()),
+      budget_("GPU memory", options.memory_limit, pool_.free_bytes(), options.bytes_held),
       capability_(capability_of(index_)),
       multiprocessors_(attribute(cudaDevAttrMultiProcessorCount, index_)),
       max_shared_bytes_(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, index_)) {

@@ -14,6 +14,7 @@ def test_bench_takes_a_file_and_any_method(covey):
     flags = ["--algorithm", "fcm", "--row-counts", "4,100", "--device", "reference"]
     report = covey.json("bench", "b.csv", "-k", 2, *flags)
     assert [size["rows"] for size in report["sizes"]] == [4, 6]
+    assert "only 6 rows" in report["warnings"][0]
     assert all(abs(size["objective_ratio"] - 1) < 1e-9 for size in report["sizes"])
 
 

@@ -79,12 +79,12 @@ def test_the_schema_holds_every_key_of_a_resolved_config(covey):
     covey("fit", "b.csv", "-k", 2, "--out", "o")
     schema = covey.json("schema")
     check(json.loads(Path("o/config.resolved.json").read_text()), schema)
-    assert schema["properties"]["algorithm"]["properties"]["max_iter"]["default"] == 300
+    assert schema["properties"]["algorithm"]["properties"]["batch_size"]["default"] == 4096
 
 
 def test_help_lists_commands_and_flags(covey):
     assert "predict" in covey("--help").stdout
-    assert re.search(r"--max-iter.*\[300\]", covey("fit", "--help").stdout)
+    assert re.search(r"--batch-size.*\[4096\]", covey("fit", "--help").stdout)
     assert "--top" in covey("predict", "--help").stdout
 
 

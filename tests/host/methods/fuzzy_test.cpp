@@ -176,6 +176,28 @@ TEST_P(Fuzzy, TheLiteralVariantLowersTheSumOfVariancesAndWarns) {
               HasSubstr("size-weighted"));
 }
 
+TEST_P(Fuzzy, AnOutlierIsNoCollapse) {
+  const Result result = from(column({0, 1, 2, 10, 11, 12, 1e9}), column({0, 12, 1e9}), {});
+  EXPECT_THAT(result.warnings, IsEmpty());
+}
+
+TEST_P(Fuzzy, SettlesOnFloat32RowsFarFromTheOrigin) {
+  const Matrix rows = matrix_of(DType::float32, 300, 2, [](auto i, auto f) {
+    return 1e6 + static_cast<double>(i % 3 * 10 + seeded_below(f, i, 64) / 16.0);
+  });
+  const Result result = fit(rows, FuzzyCMeans{.k = 3, .n_init = 1, .max_iter = 10}, on_device());
+  EXPECT_TRUE(result.converged);
+}
+
+TEST_P(Fuzzy, HistoryCountsRowsOfNoDirection) {
+  const Doubles values{1, 0, 1, 0.1, 0, 1, 0.1, 1, 0, 0};
+  const FuzzyCMeans method{.k = 2, .metric = Metric::cosine, .n_init = 1};
+  const Result result = fit({values.data(), 5, 2}, method, on_device());
+  ASSERT_GT(result.history.size(), 1);
+  EXPECT_NEAR(result.history.front().objective, result.objective, 1e-3);
+  EXPECT_GT(result.objective, 1);
+}
+
 COVEY_ON_EVERY_DEVICE(Fuzzy);
 
 }  // namespace

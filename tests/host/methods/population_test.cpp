@@ -147,6 +147,11 @@ TEST(SearchMemory, DoesNotGrowWithRowsTimesPopulation) {
   EXPECT_EQ(result.evaluations, 400);
 }
 
+TEST(SearchOptions, PsoIterIsNotCutByTheDefaultGenerations) {
+  const PopulationSearch method{.algorithm = Search::pso_kmeans, .k = 2, .pso_iter = 400};
+  EXPECT_EQ(fit(column(two_groups()), method).iterations, 400);
+}
+
 TEST(SearchOptions, AreRefusedWithARemedy) {
   const auto error = [](const PopulationSearch& method) {
     return error_of<ConfigError>([&] { fit(column(two_groups()), method); });

@@ -132,6 +132,20 @@ def test_default_fcm_does_not_collapse_in_many_dimensions(covey, rows, dims):
     assert "collapse" in report["warnings"][0]
 
 
+def test_default_efcm_starves_no_cluster_of_balanced_data(covey, public_data):
+    flags = [public_data / "numeric/letter.csv", "-k", 26, "--algorithm", "efcm", "--n-init", 1]
+    assert min(covey.json("fit", *flags)["sizes"]) > 20
+    assert "shrunk" in covey("fit", *flags, "--fuzziness", 1.5).stderr
+
+
+def test_minibatches_report_their_seedings_and_the_whole_memory_limit(covey, public_data):
+    flags = [public_data / "numeric/birch1.csv", "-k", 100, "--algorithm", "minibatch-kmeans"]
+    first = covey.json("fit", *flags, "--n-init", 4, "--out", "o")
+    assert first["n_init"] == 4
+    assert covey.json("run", "o/config.resolved.json")["objective"] == first["objective"]
+    assert "is 4.0 MB" in covey.refuses("fit", *flags, "--memory-limit", "4MB", status=4)
+
+
 def test_schwammle_jensen_follows_its_formula_and_is_repeated(covey, public_data):
     flags = ["--algorithm", "fcm", "--fuzziness", "schwammle-jensen", "--scale", "standard"]
     report = covey.json("fit", public_data / "numeric/wine.csv", "-k", 3, *flags, "--out", "o")
