@@ -75,6 +75,9 @@ void Engine::report(const Progress& progress) const {
 bool Engine::iterate(const Loop& loop) {
   // Long enough to hide the wait that ends it, short enough to stop and report promptly.
   constexpr double burst_seconds = 0.05;
+  // Recording costs about what queueing a few iterations does.
+  constexpr std::int64_t least_replays = 6;
+  std::function<void()> replay;
   std::int64_t burst = backend_->is_host() ? 1 : 2;
   double iteration_seconds = loop.first_seconds;
   for (std::int64_t done = 0; done < loop.max_iterations;) {
