@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 namespace covey {
 namespace {
@@ -41,21 +40,32 @@ double median(std::vector<double> values) {
   return *middle;
 }
 
-double column_variance(const std::vector<double>& values, const std::vector<double>& weights) {
+/// Deviations and weights are counted in this many parts of their largest, so that they add up as
+/// integers, in any order.
+constexpr double grain = 0x1p16;
+
+double column_variance(const std::vector<double>& values,
+                       const std::vector<std::int64_t>& weights) {
   const double middle = median(values);
   std::vector<double> sizes(values.size());
   std::ranges::transform(values, sizes.begin(), [&](double x) { return std::abs(x - middle); });
   const double fence = 20 * median(sizes);
-  double total = 0;
-  double sum = 0;
-  double squares = 0;
+  if (fence == 0) return 0;
+  std::int64_t total = 0;
+  std::int64_t sum = 0;
+  std::int64_t squares = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (sizes[i] > fence) continue;
+    const auto deviation = static_cast<std::int64_t>((values[i] - middle) / fence * grain);
     total += weights[i];
-    sum += weights[i] * (values[i] - middle);
-    squares += weights[i] * sizes[i] * sizes[i];
+    sum += weights[i] * deviation;
+    squares += weights[i] * deviation * deviation;
   }
-  return std::max(0.0, squares / total - (sum / total) * (sum / total));
+  if (total == 0) return 0;
+  const auto mean = [&](std::int64_t of) {
+    return static_cast<double>(of) / static_cast<double>(total);
+  };
+  return std::max(0.0, mean(squares) - mean(sum) * mean(sum)) * (fence / grain) * (fence / grain);
 }
 
 }  // namespace
@@ -64,18 +74,17 @@ double trimmed_variance(Engine& engine) {
   if (engine.magnitudes().largest == 0) return 0;
   const FetchedRows sample = engine.fetch(sample_rows(engine));
   if (sample.size() == 0) return 0;
-  // In order of content, so that the sums below do not depend on the order of the rows.
-  std::vector<std::int64_t> order(sample.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, [&](auto a, auto b) { return sample.compare(a, b) < 0; });
-
-  std::vector<double> weights(order.size());
-  std::ranges::transform(order, weights.begin(), [&](auto i) { return sample.weight(i); });
-  std::vector<double> column(order.size());
+  double heaviest = 0;
+  for (std::int64_t i = 0; i < sample.size(); ++i) heaviest = std::max(heaviest, sample.weight(i));
+  std::vector<std::int64_t> weights(sample.size());
+  for (std::int64_t i = 0; i < sample.size(); ++i) {
+    weights[i] = static_cast<std::int64_t>(sample.weight(i) / heaviest * grain);
+  }
+  std::vector<double> column(sample.size());
   const std::int64_t d = engine.rows().d;
   double total = 0;
   for (std::int64_t f = 0; f < d; ++f) {
-    std::ranges::transform(order, column.begin(), [&](auto i) { return sample.at(i, f); });
+    for (std::int64_t i = 0; i < sample.size(); ++i) column[i] = sample.at(i, f);
     total += column_variance(column, weights);
   }
   return total / static_cast<double>(d);

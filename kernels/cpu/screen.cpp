@@ -43,7 +43,7 @@ double reach(std::vector<double> distances) {
 }
 
 std::vector<double> rough_median(const Rows& rows) {
-  const Sample sample{rows, 15};
+  const Sample sample{rows, rows.n < 1024 ? 5 : 15};
   std::vector<double> median(rows.d);
   std::vector<double> column(sample.size());
   for (std::int64_t f = 0; f < rows.d; ++f) {
@@ -54,7 +54,7 @@ std::vector<double> rough_median(const Rows& rows) {
 }
 
 std::vector<double> mean_without_outliers(const Rows& rows) {
-  const Sample sample{rows, 256};
+  const Sample sample{rows, std::clamp<std::int64_t>(rows.n / 16, 16, 256)};
   const std::vector<double> distances = sample.distances_to(rough_median(rows));
   const double limit = reach(distances);
   std::vector<double> mean(rows.d);
@@ -78,7 +78,8 @@ double round_to_integer(double value) {
 
 Frame choose_frame(const Rows& rows) {
   Frame frame{.origin = mean_without_outliers(rows)};
-  const Sample sample{rows, std::clamp<std::int64_t>(65536 / rows.d, 256, 2048)};
+  const std::int64_t affordable = std::clamp<std::int64_t>(65536 / rows.d, 256, 2048);
+  const Sample sample{rows, std::clamp<std::int64_t>(rows.n / 8, 32, affordable)};
   const double radius = reach(sample.distances_to(frame.origin));
   // Half a unit a feature, and what float32 loses in forming (x - origin) * scale.
   frame.row_error = static_cast<float>(0.5 * std::sqrt(rows.d) + 0.01);

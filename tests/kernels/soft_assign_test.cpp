@@ -163,7 +163,8 @@ TEST_P(SoftRules, AFuzzinessNearOneDoesNotOverflow) {
   for (const DType dtype : {DType::float32, DType::float64}) {
     for (const double unit : {0.01, 100.0}) {
       const Doubles words =
-          answer({unit}, {2 * unit, -0.01 * unit}, {SoftKind::fuzzy, 1.01, 1.01, 1.01}, dtype).words;
+          answer({unit}, {2 * unit, -0.01 * unit}, {SoftKind::fuzzy, 1.01, 1.01, 1.01}, dtype)
+              .words;
       EXPECT_NEAR(words[1], 0.87975, 1e-5);
       EXPECT_NEAR(words[6], 0.12025, 1e-5);
     }

@@ -143,7 +143,7 @@ def test_minibatches_report_their_seedings_and_the_whole_memory_limit(covey, pub
     first = covey.json("fit", *flags, "--n-init", 4, "--out", "o")
     assert first["n_init"] == 4
     assert covey.json("run", "o/config.resolved.json")["objective"] == first["objective"]
-    assert "is 4.0 MB" in covey.refuses("fit", *flags, "--memory-limit", "4MB", status=4)
+    assert "is 2.0 MB" in covey.refuses("fit", *flags, "--memory-limit", "2MB", status=4)
 
 
 def test_schwammle_jensen_follows_its_formula_and_is_repeated(covey, public_data):
