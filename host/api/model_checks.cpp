@@ -10,7 +10,7 @@
 
 namespace covey {
 
-const MatrixView& checked(const MatrixView& rows, const Model& model) {
+MatrixView checked(const MatrixView& rows, const Model& model) {
   check_shape(model.centers);
   check_values(model.centers, "the model's centres");
   check_shape(rows);

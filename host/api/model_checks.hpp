@@ -5,6 +5,6 @@
 namespace covey {
 
 /// Returns the rows. Throws DataError unless the model is whole and they suit it.
-const MatrixView& checked(const MatrixView& rows, const Model& model);
+MatrixView checked(const MatrixView& rows, const Model& model);
 
 }  // namespace covey

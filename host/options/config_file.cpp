@@ -141,6 +141,7 @@ struct ValueReader {
   }
 
   const json& checked(const json& node, bool is_right) const {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): nodes belong to the document
     if (is_right) return node;
     if (node.is_string()) reject_value(option, in_quotes(node.get<std::string>()), place);
     reject_value(option,

@@ -35,7 +35,7 @@ std::string portable_path(const std::string& path) {
 
 Json resolved_value(const Setting& setting) {
   Json value = json_of(*setting.option, setting.value);
-  if (value == "") return nullptr;
+  if (value == std::string_view{}) return nullptr;
   for (Json& element : value) {
     if (element.is_string() && is_file_name(setting, element)) element = portable_path(element);
   }
@@ -61,7 +61,7 @@ Json numeric_schema(const Option& option) {
 Json value_schema(const Usage& usage) {
   const Option& option = *usage.option;
   const Json text{{"type", "string"}, {"minLength", 1}};
-  const Json word = holds_columns(option.type) ? any_of(text, {{"type", "integer"}}) : text;
+  Json word = holds_columns(option.type) ? any_of(text, {{"type", "integer"}}) : text;
   switch (option.type) {
     case Type::boolean:
       return {{"type", "boolean"}};

@@ -32,9 +32,9 @@ Words split(std::string_view text, std::string_view separator) {
 template <class T>
 std::optional<T> parse_all(std::string_view text) {
   T value{};
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc{} || stop != end || !std::isfinite(value)) return std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || stop != text.data() + text.size() || !std::isfinite(value))
+    return std::nullopt;
   return value;
 }
 
@@ -163,7 +163,7 @@ struct RangeCheck {
       for (const auto& element : value) (*this)(element);
     } else if constexpr (std::is_same_v<T, double> || std::is_same_v<T, std::int64_t>) {
       const auto number = static_cast<double>(value);
-      if (!(number >= option.min && number <= option.max)) {
+      if (std::isnan(number) || number < option.min || number > option.max) {
         reject_value(option, Formatter{}(value), place);
       }
     }

@@ -16,9 +16,9 @@ static_assert(std::endian::native == std::endian::little,
 bool is_unsigned_number(std::string_view text) {
   if (text.find_first_not_of("0123456789.,%") == std::string_view::npos) return true;
   double value = 0;
-  const char* const end = text.data() + text.size();
   return std::isdigit(text.front() & 0xff) != 0 &&
-         std::from_chars(text.data(), end, value).ptr == end;
+         std::from_chars(text.data(), text.data() + text.size(), value).ptr ==
+             text.data() + text.size();
 }
 
 bool runs_as_formula(std::string_view text) {

@@ -106,7 +106,8 @@ struct Decoder {
   template <class T>
   T read() {
     T value{};
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    const std::string_view taken = take(sizeof value);
+    std::memcpy(&value, taken.data(), taken.size());
     return value;
   }
 

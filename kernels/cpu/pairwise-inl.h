@@ -18,8 +18,8 @@ HWY_NOINLINE bool expand_distances(const double* rows, const double* row_norms,
   const std::int64_t d = panels.centers.shape.d;
   const double* values = &panels.values[(first - first % width) * d + first % width];
   DoubleVec sums[pair_rows][pair_vectors];
-  for (int r = 0; r < pair_rows; ++r) {
-    for (int v = 0; v < pair_vectors; ++v) sums[r][v] = hn::Zero(Doubles{});
+  for (auto& of_row : sums) {
+    for (DoubleVec& sum : of_row) sum = hn::Zero(Doubles{});
   }
   std::int64_t f = 0;
   do {

@@ -318,8 +318,8 @@ class SoftBlock {
     for (std::int64_t first = 0; first < k_; first += wide) {
       for (std::int64_t feature = 0; feature < d_; feature += 4) {
         Vec sums[wide][4];
-        for (int c = 0; c < wide; ++c) {
-          for (int f = 0; f < 4; ++f) sums[c][f] = all(0);
+        for (auto& of_center : sums) {
+          for (Vec& sum : of_center) sum = all(0);
         }
         const T* values = values_ + feature * line;
         const T* pulls = pulls_ + first * line;

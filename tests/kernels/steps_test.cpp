@@ -72,7 +72,7 @@ TEST(Distance, AddsInTheDefinedOrder) {
 }
 
 TEST(Random, GivesPhiloxsPublishedAnswer) {
-  EXPECT_EQ((Random{0, Purpose{}}.bits(0, 0, 0)), 0xe169c58d6627e8d5);
+  EXPECT_EQ((Random{0, same_bits<Purpose>(std::uint8_t{0})}.bits(0, 0, 0)), 0xe169c58d6627e8d5);
   EXPECT_NE((Random{0, Purpose::forgy}.bits(0, 0, 0)), (Random{0, Purpose::forgy}.bits(1, 0, 0)));
 }
 
