@@ -35,7 +35,7 @@ std::string portable_path(const std::string& path) {
 
 Json resolved_value(const Setting& setting) {
   Json value = json_of(*setting.option, setting.value);
-  if (value == std::string_view{}) return nullptr;
+  if (setting.value == Value{""}) return nullptr;
   for (Json& element : value) {
     if (element.is_string() && is_file_name(setting, element)) element = portable_path(element);
   }

@@ -98,15 +98,18 @@ class ByteLabeller {
   /// Loosens the bounds, and queues the rows that they no longer settle, the neediest first.
   HWY_NOINLINE std::int64_t queue_by_need() const {
     const std::int64_t count = task_.end - task_.begin;
-    std::int64_t loose = 0;
     for (std::int32_t row = 0; row < count; ++row) {
       const float before = upper_[row];
       upper_[row] = (before + job_.bounds.drifts[labels_[row]]) * up;
       needs_[row] = panels_needed(lower_[row] - upper_[row]);
       // Its own centre has moved, but seldom straight away from it.
-      queue_[loose] = row;
-      loose += needs_[row] >= panels_needed(lower_[row] - before) + 128 / panel_slots ? 1 : 0;
+      queue_[row] = needs_[row] - panels_needed(lower_[row] - before);
     }
+    const RowMarks worth_measuring{count, [&](std::int64_t at) HWY_ATTR {
+                                     return hn::Gt(hn::Load(Ints{}, queue_ + at),
+                                                   hn::Set(Ints{}, 128 / panel_slots - 1));
+                                   }};
+    const std::int64_t loose = worth_measuring.list(queue_);
     visit_listed<T>(task_, queue_, loose, [&](std::int64_t row, const T* values) HWY_ATTR {
       upper_[row] = in_frame(distance_(values, center(labels_[row]))) * up + 0x1p-40F;
       needs_[row] = panels_needed(lower_[row] - upper_[row]);
@@ -220,30 +223,31 @@ class ByteLabeller {
   /// Lists a row's candidates among the panels that it met, and settles it if there is only one.
   HWY_INLINE void choose(std::int32_t row, const CodeNote& note, const float* scores,
                          std::int64_t panels, float limit) {
-    std::uint64_t* const hits = job_.scratch.hits.data();
-    std::int32_t* const hit_panels = job_.scratch.counts.data();
-    std::int64_t found = 0;
-    FloatVec rest = all(no_limit);
-    for (std::int32_t panel = 0; panel < panels; ++panel) {
-      std::uint64_t bits = 0;
-      FloatVec others = all(no_limit);
-      for (int v = 0; v < panel_vectors; ++v) {
-        const FloatVec score = get(scores + panel * panel_slots + v * int_lanes);
-        const auto within = hn::Le(score, all(limit));
-        bits |= std::uint64_t{mask_bits(Floats{}, within)} << v * int_lanes;
-        others = hn::IfThenElse(within, others, hn::Min(others, score));
-      }
-      rest = hn::Min(rest, others);
-      hits[found] = bits;
-      hit_panels[found] = panel;
-      found += bits != 0 ? 1 : 0;
-    }
     std::int32_t* const candidates = job_.scratch.candidates.data() + listed_;
     std::int32_t count = 0;
-    for (std::int64_t i = 0; i < found; ++i) {
-      for (std::uint64_t bits = hits[i]; bits != 0; bits &= bits - 1) {
-        candidates[count++] =
-            coded_.center_in_slot[hit_panels[i] * panel_slots + std::countr_zero(bits)];
+    FloatVec rest = all(no_limit);
+    for (std::int64_t first = 0; first < panels; first += 64) {
+      std::uint64_t hits[64];
+      std::uint64_t hit_panels = 0;
+      for (std::int64_t i = 0; i < std::min<std::int64_t>(64, panels - first); ++i) {
+        std::uint64_t bits = 0;
+        FloatVec others = all(no_limit);
+        for (int v = 0; v < panel_vectors; ++v) {
+          const FloatVec score = get(scores + (first + i) * panel_slots + v * int_lanes);
+          const auto within = hn::Le(score, all(limit));
+          bits |= std::uint64_t{mask_bits(Floats{}, within)} << v * int_lanes;
+          others = hn::IfThenElse(within, others, hn::Min(others, score));
+        }
+        rest = hn::Min(rest, others);
+        hits[i] = bits;
+        hit_panels |= std::uint64_t{bits != 0} << i;
+      }
+      for (; hit_panels != 0; hit_panels &= hit_panels - 1) {
+        const int i = std::countr_zero(hit_panels);
+        for (std::uint64_t bits = hits[i]; bits != 0; bits &= bits - 1) {
+          candidates[count++] =
+              coded_.center_in_slot[(first + i) * panel_slots + std::countr_zero(bits)];
+        }
       }
     }
 

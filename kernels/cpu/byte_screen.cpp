@@ -28,7 +28,6 @@ BytePacker::BytePacker(Backend& backend, const Shape& shape, const ByteKernels& 
   for (int worker = 0; worker < workers; ++worker) {
     scratch_.push_back({.block_rows = block_rows,
                         .scores = {backend, block_rows * (slots_ + max_lanes)},
-                        .hits = {backend, panels},
                         .counts = {backend, panels + 2},
                         .candidates = {backend, slots_ + waiting_candidates}});
   }

@@ -67,7 +67,6 @@ struct ByteScratch {
   /// Rows whose scores are held at once: a multiple of `group_rows`.
   std::int64_t block_rows = 0;
   Buffer<float> scores;             ///< [block_rows][slots + max_lanes]
-  Buffer<std::uint64_t> hits;       ///< [panels]
   Buffer<std::int32_t> counts;      ///< [panels + 2]
   Buffer<std::int32_t> candidates;  ///< [slots + waiting_candidates]
 };

@@ -84,33 +84,31 @@ HWY_NOINLINE bool settle_within_limits(const Task& task, const Screen& screen, c
   return true;
 }
 
-/// Takes each row's slack down by what the centres' moves can have cost it, and lists the rows that
-/// have none left. Returns their number.
-HWY_NOINLINE std::int64_t spend_slack(const Task& task, const LabelJob& job, std::int32_t* spent) {
+/// Takes each row's slack down by what the centres' moves can have cost it, and marks the rows that
+/// have none left.
+HWY_NOINLINE RowMarks spend_slack(const Task& task, const Screen& screen, const LabelJob& job) {
   const std::int64_t count = task.end - task.begin;
   float* const slacks = job.bounds.lower + task.begin;
   const std::int32_t* const labels = job.labels;
   const float* const drifts = job.bounds.drifts;
   // The constant covers the rounding of this subtraction.
   const FloatVec by_others = hn::Set(Floats{}, job.bounds.largest_drift + 0.02F);
-  std::int64_t listed = 0;
-  for (std::int64_t at = 0; at < count; at += int_lanes) {
-    const auto real = hn::FirstN(Ints{}, std::min(int_lanes, count - at));
-    const IntVec own = hn::IfThenElseZero(real, hn::Load(Ints{}, labels + at));
-    const FloatVec slack = hn::Sub(hn::Load(Floats{}, slacks + at),
-                                   hn::Add(hn::GatherIndex(Floats{}, drifts, own), by_others));
-    hn::Store(slack, Floats{}, slacks + at);
-    const auto safe = hn::RebindMask(Ints{}, hn::Gt(slack, hn::Zero(Floats{})));
-    listed += list_lanes(hn::Iota(Ints{}, static_cast<std::int32_t>(at)), hn::AndNot(safe, real),
-                         spent + listed);
-  }
-  return listed;
+  return {count, [&](std::int64_t at) HWY_ATTR {
+            hwy::Prefetch(job.earlier_labels + at);
+            hwy::Prefetch(screen.rows.norms + at);
+            const auto real = hn::FirstN(Ints{}, std::min(int_lanes, count - at));
+            const FloatVec by_own = hn::GatherIndex(
+                Floats{}, drifts, hn::IfThenElseZero(real, hn::Load(Ints{}, labels + at)));
+            const FloatVec slack =
+                hn::Sub(hn::Load(Floats{}, slacks + at), hn::Add(by_own, by_others));
+            hn::Store(slack, Floats{}, slacks + at);
+            return hn::RebindMask(Ints{}, hn::Not(hn::Gt(slack, hn::Zero(Floats{}))));
+          }};
 }
 
-/// Screens only the `count` rows at these offsets, which have no slack. Returns as `screen_rows`.
+/// Screens only the marked rows. Returns as `screen_rows`.
 HWY_NOINLINE std::int64_t screen_gathered(const Task& task, const Screen& screen,
-                                          const LabelJob& job, const std::int32_t* offsets,
-                                          std::int64_t count) {
+                                          const LabelJob& job, const RowMarks& marks) {
   const std::int64_t rows = task.end - task.begin;
   const std::int64_t pairs = ceil_div(task.rows.d, 2);
   const std::int64_t line = gathered_line(rows);
@@ -120,25 +118,28 @@ HWY_NOINLINE std::int64_t screen_gathered(const Task& task, const Screen& screen
   FeaturePair* const values = norms + line;
   float* const kept_slacks = job.bounds.lower + task.begin;
   const PackedRows packed = screen.rows;
-  for (std::int64_t at = 0, filled = 0; at < rows; at += int_lanes) {
-    const auto safe = hn::Gt(hn::Load(Floats{}, kept_slacks + at), hn::Zero(Floats{}));
-    const auto chosen = hn::AndNot(hn::RebindMask(Ints{}, safe),
-                                   hn::FirstN(Ints{}, std::min(int_lanes, rows - at)));
-    if (pairs > 2 && hn::AllFalse(Ints{}, chosen)) continue;
-    const FeaturePair* from = packed.tiles + (at - at % tile_rows) * pairs + at % tile_rows;
+  std::int32_t* const offsets = job.gathered;
+  const std::int64_t ahead = round_up(16, pairs);
+  const std::int64_t count = marks.list(offsets);
+  marks.for_vectors([&](std::int64_t at, hn::Mask<Ints> chosen, std::int64_t filled) HWY_ATTR {
+    if (pairs > 2 && hn::AllFalse(Ints{}, chosen)) return;
+    const FeaturePair* from = packed.tiles + (at & -tile_rows) * pairs + (at & (tile_rows - 1));
     for (std::int64_t pair = 0; pair < pairs; ++pair) {
+      hwy::Prefetch(from + (pair + ahead) * tile_rows);
       list_lanes(hn::Load(Ints{}, from + pair * tile_rows), chosen, values + pair * line + filled);
     }
-    const IntVec norm = hn::BitCast(Ints{}, hn::Load(Floats{}, packed.norms + at));
-    filled += list_lanes(norm, chosen, norms + filled);
-  }
-  const std::int64_t open_count =
-      screen_rows(task, screen, {values, 1, line, reinterpret_cast<const float*>(norms), count},
-                  labels, slacks);
+    list_lanes(hn::BitCast(Ints{}, hn::Load(Floats{}, packed.norms + at)), chosen, norms + filled);
+  });
+  const std::int64_t open_count = screen_rows(
+      task, screen,
+      {values, 1, line, reinterpret_cast<const float*>(norms), count, job.earlier_labels}, labels,
+      slacks);
   std::int32_t* const kept_labels = job.labels;
   for (std::int64_t i = 0; i < count; ++i) {
-    kept_labels[offsets[i]] = labels[i];
-    kept_slacks[offsets[i]] = slacks[i];
+    const std::int32_t offset = offsets[i];
+    const float slack = slacks[i];
+    kept_labels[offset] = labels[i];
+    kept_slacks[offset] = slack;
   }
   std::int32_t* const open = task.scratch.listed.data();
   for (std::int64_t i = 0; i < open_count; ++i) open[i] = offsets[open[i]];
@@ -149,18 +150,22 @@ template <class T>
 std::int64_t label_rows(const Task& task, const Screen& screen, const LabelJob& job) {
   const auto [sets, k, d] = job.centers.shape;
   const std::int64_t rows = task.end - task.begin;
-  std::int64_t screened =
-      job.bounds.drifts != nullptr ? spend_slack(task, job, job.gathered) : rows;
-  if (screened == 0) return 0;
-  // Gathering a row costs about as much as scoring two dozen centres.
-  if (screened * (k + 24) > rows * k) screened = rows;
-  const std::int64_t open_count =
-      screened < rows
-          ? screen_gathered(task, screen, job, job.gathered, screened)
-          : screen_rows(task, screen,
-                        {screen.rows.tiles, ceil_div(d, 2), tile_rows, screen.rows.norms, rows},
-                        job.labels,
-                        job.bounds.lower != nullptr ? job.bounds.lower + task.begin : nullptr);
+  std::int64_t screened = rows;
+  std::int64_t open_count = 0;
+  if (job.bounds.drifts != nullptr) {
+    const RowMarks spent = spend_slack(task, screen, job);
+    // Gathering a row costs about as much as scoring three dozen centres.
+    if (spent.count() * (k + 36) <= rows * k) {
+      screened = spent.count();
+      open_count = screen_gathered(task, screen, job, spent);
+    }
+  }
+  if (screened == rows) {
+    const RowLanes all{screen.rows.tiles, ceil_div(d, 2), tile_rows,
+                       screen.rows.norms, rows,           job.earlier_labels};
+    float* const slacks = job.bounds.lower != nullptr ? job.bounds.lower + task.begin : nullptr;
+    open_count = screen_rows(task, screen, all, job.labels, slacks);
+  }
 
   // With few features and centres, scoring again would cost more than it saves.
   std::int64_t done = 0;

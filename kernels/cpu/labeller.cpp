@@ -154,8 +154,10 @@ void Labeller::assign_by_shorts(Pass& pass) {
       if (pass.is_idle(set)) continue;
       std::int32_t* labels = Pass::place_for_labels(task, bounds[set]);
       FeaturePair* gathered = gathered_.data() + task.worker * gathered_.size() / workers_.count();
-      const std::int64_t count = kernels_.label_rows(task, {frame_, rows, sets[set], set},
-                                                     {centers, bounds[set], gathered, labels});
+      const std::int64_t count =
+          kernels_.label_rows(task, {frame_, rows, sets[set], set},
+                              {centers, bounds[set], gathered, labels,
+                               pass.call.labels + set * task.rows.n + task.begin});
       if (bounds[set].drifts != nullptr) atomic_add(&screened[set], count);
       pass.deliver(task, set, labels);
     }

@@ -115,15 +115,11 @@ void move_rows(const Task& task, const Assign& call, std::int64_t set, const std
                const SumDeltas& deltas, AssignTally& tally) {
   const std::int64_t count = task.end - task.begin;
   const std::int32_t* const labels = call.labels + set * task.rows.n + task.begin;
-  std::int32_t* const changed = task.scratch.listed.data();
-  std::int64_t changes = 0;
-  std::int64_t next = 0;
-  for (; next + int_lanes <= count; next += int_lanes) {
-    const auto differs = hn::Ne(hn::Load(Ints{}, fresh + next), hn::LoadU(Ints{}, labels + next));
-    const IntVec offsets = hn::Iota(Ints{}, static_cast<std::int32_t>(next));
-    changes += list_lanes(offsets, differs, changed + changes);
-  }
-  for (; next < count; ++next) list_bits(fresh[next] != labels[next], next, changed, changes);
+  const RowMarks changed{count, [&](std::int64_t at) HWY_ATTR {
+                           return hn::Ne(hn::Load(Ints{}, fresh + at),
+                                         hn::LoadU(Ints{}, labels + at));
+                         }};
+  const std::int64_t changes = changed.list(task.scratch.listed.data());
   if (changes == 0) return;
 
   // Small integers need one limb, most other float32 data two, and most float64 data three.

@@ -25,20 +25,66 @@ HWY_INLINE std::uint32_t mask_bits(Tag tag, hn::Mask<Tag> mask) {
   return bytes[0] | std::uint32_t{bytes[1]} << 8;
 }
 
-/// Appends first + i to `list` for each bit i.
-HWY_INLINE void list_bits(std::uint64_t bits, std::int64_t first, std::int32_t* list,
-                          std::int64_t& count) {
-  for (; bits != 0; bits &= bits - 1) {
-    list[count++] = static_cast<std::int32_t>(first + std::countr_zero(bits));
-  }
-}
-
 /// Writes the chosen lanes, and perhaps a whole vector, to `list`. Returns how many were chosen.
 HWY_INLINE std::int64_t list_lanes(IntVec lanes, hn::Mask<Ints> chosen, std::int32_t* list) {
   // Compressing straight to memory is microcoded on AMD processors.
   hn::StoreU(hn::Compress(lanes, chosen), Ints{}, list);
   return static_cast<std::int64_t>(hn::CountTrue(Ints{}, chosen));
 }
+
+/// A bit for each row of a task. Marking all rows before listing any keeps loads from waiting on
+/// stores whose addresses are not yet known.
+class RowMarks {
+ public:
+  /// test(at) gives the mask of the vector of rows from `at` on, which may run past `count`.
+  template <class Test>
+  HWY_INLINE RowMarks(std::int64_t count, Test test) : size_(ceil_div(count, 64)) {
+    for (std::int64_t word = 0; word < size_; ++word) {
+      const std::int64_t rows = std::min<std::int64_t>(64, count - 64 * word);
+      std::uint64_t bits = 0;
+      HWY_UNROLL(8)
+      for (std::int64_t lane = 0; lane < 64; lane += int_lanes) {
+        if (lane < rows) bits |= std::uint64_t{mask_bits(Ints{}, test(64 * word + lane))} << lane;
+      }
+      words_[word] = bits & ~std::uint64_t{0} >> (64 - rows);
+    }
+  }
+
+  std::int64_t count() const {
+    std::int64_t marked = 0;
+    for (std::int64_t word = 0; word < size_; ++word) marked += std::popcount(words_[word]);
+    return marked;
+  }
+
+  /// Calls visit(at, mask, marked rows before it) for vectors that cover the marked rows.
+  template <class Visit>
+  HWY_INLINE std::int64_t for_vectors(Visit visit) const {
+    std::int64_t before = 0;
+    for (std::int64_t word = 0; word < size_; ++word) {
+      const std::uint64_t bits = words_[word];
+      if (bits == 0) continue;
+      HWY_UNROLL(8)
+      for (std::int64_t lane = 0; lane < 64; lane += int_lanes) {
+        const std::uint64_t own = bits >> lane & ((1U << int_lanes) - 1);
+        visit(64 * word + lane,
+              hn::LoadMaskBits(Ints{}, reinterpret_cast<const std::uint8_t*>(&own)), before);
+        before += std::popcount(own);
+      }
+    }
+    return before;
+  }
+
+  /// Writes the marked rows, and perhaps a vector more. Returns their number.
+  HWY_INLINE std::int64_t list(std::int32_t* out) const {
+    return for_vectors([&](std::int64_t at, hn::Mask<Ints> mask, std::int64_t before) HWY_ATTR {
+      list_lanes(hn::Iota(Ints{}, static_cast<std::int32_t>(at)), mask, out + before);
+    });
+  }
+
+ private:
+  std::int64_t size_;
+  std::uint64_t words_[max_task_rows / 64];
+};
 
 /// Adds a vector's halves until this many lanes are left.
 template <std::size_t Lanes, class Tag>
@@ -132,15 +178,14 @@ auto by_type(const Task& task, Args... args) {
   return task.rows.dtype == DType::float32 ? ForFloat(task, args...) : ForDouble(task, args...);
 }
 
-/// How many rows ahead of their use listed rows are fetched.
-constexpr std::int64_t prefetch_distance = 8;
-
 /// Calls visit(offset, values) for the rows at these offsets from the task's first.
 template <class T, class Visit>
 HWY_INLINE void visit_listed(const Task& task, const std::int32_t* offsets, std::int64_t count,
                              Visit visit) {
   const RowReader<T> reader{task};
   const std::int64_t begin = task.begin;
+  // How many rows ahead of their use they are fetched.
+  const std::int64_t prefetch_distance = task.rows.d <= 16 ? 48 : 12;
   for (std::int64_t i = 0; i < std::min(count, prefetch_distance); ++i) {
     reader.prefetch(begin + offsets[i]);
   }

@@ -104,6 +104,8 @@ struct RowLanes {
   std::int64_t pair_step;
   const float* norms;
   std::int64_t count;
+  /// One word for each row, which is needed soon.
+  const std::int32_t* to_fetch;
 };
 
 /// Writes each row's likeliest label, and its slack unless that is null. Lists the open rows, and
@@ -119,6 +121,10 @@ HWY_NOINLINE std::int64_t screen_rows(const Task& task, const Screen& screen, co
   std::int64_t open_count = 0;
   for (std::int64_t first = 0; first < rows.count; first += tile_rows) {
     const FeaturePair* tile = rows.values + first * rows.row_step;
+    for (std::int64_t at = first; at < first + tile_rows; at += 16) {
+      hwy::Prefetch(rows.to_fetch + at);
+      hwy::Prefetch(rows.norms + at + 4 * tile_rows);
+    }
     BestTwo found[tile_vectors];
     IntVec best_group[tile_vectors];
     search_group(tile, centers, 0, pairs, rows.pair_step, found);

@@ -130,15 +130,11 @@ void adopt_candidate(const Task& task, const AdoptCandidate& call, std::int64_t 
   const IntVec bit = hn::Set(Ints{}, static_cast<std::int32_t>(1U << winner));
   const auto* closer = reinterpret_cast<const std::int32_t*>(call.closer);
   std::int32_t* const listed = task.scratch.listed.data();
-  std::int64_t changes = 0;
-  for (std::int64_t at = 0; at < count; at += int_lanes) {
-    auto chosen = hn::FirstN(Ints{}, std::min(int_lanes, count - at));
-    if (closer != nullptr) {
-      chosen = hn::And(chosen, hn::TestBit(hn::LoadU(Ints{}, closer + first + at), bit));
-    }
-    changes +=
-        list_lanes(hn::Iota(Ints{}, static_cast<std::int32_t>(at)), chosen, listed + changes);
-  }
+  const RowMarks won{count, [&](std::int64_t at) HWY_ATTR {
+                       return hn::TestBit(
+                           closer != nullptr ? hn::LoadU(Ints{}, closer + first + at) : bit, bit);
+                     }};
+  const std::int64_t changes = won.list(listed);
   const ExactDistance distance{task.rows.d};
   const double* const center = call.candidates.at(set, winner);
   double* const nearest = call.nearest + first;

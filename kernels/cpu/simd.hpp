@@ -30,6 +30,8 @@ struct LabelJob {
   FeaturePair* gathered;
   /// Out, for the task's rows.
   std::int32_t* labels;
+  /// The labels that those will replace, which are fetched meanwhile.
+  const std::int32_t* earlier_labels;
 };
 
 using StepKernel = void (*)(const Step&, std::int64_t begin, std::int64_t end);

@@ -9,6 +9,7 @@ namespace covey::cpu {
 /// The most lanes in a vector, and rows in a tile, of any instruction set.
 inline constexpr int max_lanes = 16;
 inline constexpr std::int64_t max_tile_rows = 64;
+inline constexpr std::int64_t max_task_rows = 4096;
 
 /// Two int16 features in one word, the unit of the dot-product instructions.
 using FeaturePair = std::int32_t;

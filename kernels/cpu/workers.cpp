@@ -17,7 +17,8 @@ Buffer<T> zeros(Backend& backend, std::int64_t size) {
 Workers::Workers(Backend& backend, const Rows& rows, const Threads& threads)
     : rows_(rows),
       threads_(threads),
-      longest_task_(round_up(std::min({rows.n, 4096L, ceil_div(1 << 20, rows.d)}), max_tile_rows)) {
+      longest_task_(
+          round_up(std::min({rows.n, max_task_rows, ceil_div(1 << 20, rows.d)}), max_tile_rows)) {
   const std::int64_t d = rows.d;
   for (int worker = 0; worker < threads.count(); ++worker) {
     scratch_.push_back({
