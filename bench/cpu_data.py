@@ -13,13 +13,18 @@ CACHE = Path(__file__).parents[1] / "build/bench"
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 
 
-def mixture(n: int, d: int, k: int, dtype: str = "float32") -> Rows:
+def mixture(n: int, d: int, k: int, dtype: str = "float32", spread: float = 0) -> Rows:
     """k unit Gaussians, near enough to overlap in any number of dimensions."""
     random = np.random.default_rng(1)
-    spread = max(1.5 * k ** (1 / d) if d <= 3 else 0, 6 / np.sqrt(d))
+    spread = spread or max(1.5 * k ** (1 / d) if d <= 3 else 0, 6 / np.sqrt(d))
     rows: Rows = random.standard_normal((n, d), np.float32).astype(dtype, copy=False)
     rows += (spread * random.standard_normal((k, d))).astype(dtype)[random.integers(k, size=n)]
     return rows
+
+
+def blobs(n: int, d: int, k: int, dtype: str = "float32") -> Rows:
+    """Far enough apart that fuzzy c-means at m = 2 does not collapse."""
+    return mixture(n, d, k, dtype, spread=10)
 
 
 def uniform(n: int, d: int, _k: int, dtype: str = "float32") -> Rows:

@@ -21,7 +21,7 @@ class Timing:
 
 
 def once(name: str, work: Work) -> Timing:
-    time.sleep(0.05)  # the last contender's threads may still be spinning
+    time.sleep(0.2)  # the last contender's threads may still be spinning
     start = time.perf_counter()
     result = work()
     return Timing(name, time.perf_counter() - start, result)

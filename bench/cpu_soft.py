@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import skfuzzy
-from cpu_data import Rows, distinct_rows, mixture
+from cpu_data import Rows, blobs, distinct_rows, mixture
 from cpu_kmeans import shape_of
 from cpu_race import Work, milliseconds, race, table
 
@@ -44,7 +44,7 @@ def fcm_in_numpy(x: Rows, centers: Rows) -> Rows:
 
 def fuzzy() -> str:
     def row(n: int, d: int, k: int, dtype: str) -> list[str]:
-        x = mixture(n, d, k, dtype)
+        x = blobs(n, d, k, dtype)
         start = distinct_rows(x, k) + 0.01
         closeness = 1 / squared_distances(x, np.einsum("ij,ij->i", x, x), start)
         first = closeness / closeness.sum(axis=0)
@@ -123,7 +123,7 @@ def search() -> str:
         ratios = (f"**{other.seconds / mine.seconds:.1f}**" for other in others)
         return [shape_of(x, k), *rates, *ratios]
 
-    jobs = [(150, 4, 3, 300), (5000, 2, 15, 100), (200_000, 16, 10, 10)]
+    jobs = [(150, 4, 3, 300), (5000, 2, 15, 100), (200_000, 16, 10, 30)]
     header = ["rows x d, k", "covey", "pyswarms", "mealpy", "ratio to pyswarms", "to mealpy"]
     # pyswarms writes a log into the working folder.
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

@@ -86,12 +86,15 @@ void seed_in_parallel(Engine& engine, const Centers& centers, const SeedingOptio
   for (std::int64_t set = 0; set < sets; ++set) {
     Candidates candidates = draw_candidates(engine, k, options, options.first_set + set);
     Excerpt few{engine, std::move(candidates.rows), std::move(candidates.weights)};
-    // Restarts on the candidates cost little where they are few beside the rows.
-    const std::int64_t restarts = std::clamp<std::int64_t>(engine.rows().n / (200 * k), 1, 5);
+    // Where the candidates are few beside the rows, more trials and restarts cost little.
+    const std::int64_t rows_each = engine.rows().n / k;
+    const std::int64_t restarts = std::clamp<std::int64_t>(rows_each / 600, 1, 5);
+    const std::int64_t trials =
+        std::clamp<std::int64_t>(rows_each / 20, options.trials, max_candidates);
     const KMeans reduce{.k = k,
                         .init = Seeding::kmeans_plus_plus,
                         .n_init = restarts,
-                        .n_trials = options.trials,
+                        .n_trials = trials,
                         .max_iter = 10,
                         .tol = 0,
                         .max_seconds = engine.time_limit() / 2};

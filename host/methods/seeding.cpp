@@ -88,17 +88,18 @@ void seed_kmeans_plus_plus(Engine& engine, const Centers& centers, const Seeding
   }
 }
 
-/// k-means|| costs about a dozen passes of k centres, and k-means++ one pass for each centre.
-Seeding seeding_for(std::int64_t n, std::int64_t k) {
-  return k >= 48 && n >= 40 * k && n >= 50'000 ? Seeding::kmeans_parallel
-                                               : Seeding::kmeans_plus_plus;
+/// k-means|| costs about a dozen passes of k centres, and k-means++ one pass for each centre. In
+/// many dimensions the seeds of k-means|| are the worse, so there it must save more.
+Seeding seeding_for(const Rows& rows, std::int64_t k) {
+  const bool pays = k >= (rows.d <= 32 ? 48 : 1024) && rows.n >= 40 * k && rows.n >= 50'000;
+  return pays ? Seeding::kmeans_parallel : Seeding::kmeans_plus_plus;
 }
 
 }  // namespace
 
 void seed_centers(Engine& engine, const Centers& centers, SeedingOptions options, Workload next) {
   const std::int64_t k = centers.shape.k;
-  if (options.method == Seeding::automatic) options.method = seeding_for(engine.rows().n, k);
+  if (options.method == Seeding::automatic) options.method = seeding_for(engine.rows(), k);
   if (options.trials == 0) options.trials = 2 + static_cast<std::int64_t>(std::log(k));
   if (options.method == Seeding::kmeans_plus_plus) {
     next.candidates = options.trials;

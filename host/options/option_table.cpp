@@ -78,7 +78,7 @@ constexpr auto table = std::to_array<Option>({
      .help = "Restarts, of which the best is kept. auto takes several for a small job. From a file of centres, only a search makes more than one.",
      .min = 1, .max = 1e6, .zero = "auto"},
     {.name = "n_trials", .block = algorithm, .type = integer,
-     .help = "Candidates for each k-means++ centre. auto is 2 + floor(ln k).",
+     .help = "Candidates for each k-means++ centre. auto is 2 + floor(ln k). kmeans-parallel takes more where they are cheap.",
      .min = 1, .max = 32, .zero = "auto"},
     {.name = "rounds", .block = algorithm, .type = integer,
      .help = "Passes in which kmeans-parallel draws candidates.", .min = 1, .max = 100},
