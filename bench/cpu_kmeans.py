@@ -187,11 +187,16 @@ def with_defaults() -> str:
             f"{peer_seeds.seconds / seeds.seconds:.1f}",
         ]
 
-    jobs = [(mixture, 2_000_000, 3, 16), (mixture, 1_000_000, 16, 64), (mixture, 200_000, 128, 256)]
+    jobs: list[tuple[Callable[..., Rows], int, int, int]] = [
+        (mixture, 2_000_000, 3, 16),
+        (mixture, 1_000_000, 16, 64),
+        (mixture, 200_000, 128, 256),
+        (uniform, 500_000, 8, 32),
+    ]
     header = ["rows x d, k", "data", "covey ms", "scikit-learn ms", "ratio", "objective / peer's"]
     return table(
         [*header, "ratio, k-means++ alone"],
-        (row(*job) for job in [*jobs, (uniform, 500_000, 8, 32)]),
+        (row(*job) for job in jobs),
     )
 
 
