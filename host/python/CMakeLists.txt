@@ -35,7 +35,7 @@ function(covey_add_package target folder back_end)
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME _core PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${folder}/covey)
-  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/covey/*.*)
+  file(GLOB sources ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/covey/*.*)
   file(MAKE_DIRECTORY ${folder}/covey)
   foreach(source IN LISTS sources)
     cmake_path(GET source FILENAME name)

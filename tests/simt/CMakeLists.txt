@@ -59,7 +59,7 @@ add_executable(covey_probe_replay probe/replay_main.cpp)
 target_link_libraries(covey_probe_emulated PRIVATE covey_simt_readings)
 target_link_libraries(covey_probe_replay PRIVATE covey_simt_readings)
 
-file(GLOB records CONFIGURE_DEPENDS probe/records/*.txt)
+file(GLOB records probe/records/*.txt)
 foreach(record IN LISTS records)
   cmake_path(GET record STEM card)
   add_test(NAME covey_probe_${card} COMMAND covey_probe_replay ${record})
