@@ -22,17 +22,16 @@ MatrixView checked(const MatrixView& rows, const Model& model) {
                      .remedy = "use the model as the fit returned it"}};
   }
   check_fuzziness("the model's fuzziness", model.fuzziness);
-  const auto is_prior = [](double prior) { return prior >= least_prior && prior <= 1; };
+  const auto one_for_each_center = [&](const std::vector<double>& values, double low, double high) {
+    return std::ssize(values) == model.centers.rows() &&
+           std::ranges::all_of(values, [&](double value) { return value >= low && value <= high; });
+  };
   if (!model.priors.empty() &&
-      (model.fuzziness == 0 ||
-       std::ranges::count_if(model.priors, is_prior) != model.centers.rows() ||
-       std::ssize(model.priors) != model.centers.rows())) {
+      (model.fuzziness == 0 || !one_for_each_center(model.priors, least_prior, 1))) {
     throw DataError{{.cause = "the model's priors do not match its centres",
                      .remedy = "use the model as the fit returned it"}};
   }
-  const auto is_count = [](double count) { return count >= 0 && count <= max_magnitude; };
-  if (!model.counts.empty() && (std::ssize(model.counts) != model.centers.rows() ||
-                                !std::ranges::all_of(model.counts, is_count))) {
+  if (!model.counts.empty() && !one_for_each_center(model.counts, 0, max_magnitude)) {
     throw DataError{{.cause = "the model's counts do not match its centres",
                      .remedy = "use the model as the fit returned it"}};
   }

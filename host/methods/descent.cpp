@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
 
 namespace covey {
 
@@ -32,8 +31,7 @@ std::vector<DescentOutcome> descend(Engine& engine, const Scorer& scorer, const 
                                       .m = scorer.rule().m};
   steps::MoveToPulls move = scorer.move(centers, idle.data());
   if (options.relocation) {
-    static_assert(offsetof(DescentState, passes) == 0);
-    move.round = reinterpret_cast<const std::int64_t*>(states.data());
+    move.round = &states.data()->passes;
     move.random = {*options.relocation, Purpose::relocation};
   }
 

@@ -33,7 +33,7 @@ class RunningMeans {
     const Buffer<double> values = upload_to(batch);
     const Centers centers{values.data(), shape_};
     ClusterSums sums = batch.sum_layout();
-    batch.reserve({.shape = shape_, .candidates = 1, .sums = sums});
+    batch.reserve({.shape = shape_, .sums = sums});
     const auto words = batch.zeros<std::int64_t>(k * sums.record_words());
     const auto tally = batch.zeros<AssignTally>(1);
     const auto labels = batch.allocate<std::int32_t>(batch.rows().n);

@@ -108,8 +108,7 @@ class PopulationFit {
       for (std::int64_t step = 0; step < *method_.local_steps; ++step) {
         scorer.pull(population.trials, population.trial_costs, population.idle);
         steps::MoveToPulls move = scorer.move(population.trials, population.idle);
-        static_assert(offsetof(SearchState, round) == 0);
-        move.round = reinterpret_cast<const std::int64_t*>(population.state);
+        move.round = &population.state->round;
         move.random = {seed + step, Purpose::relocation};
         engine_.for_each({move});
       }
