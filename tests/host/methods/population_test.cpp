@@ -79,6 +79,21 @@ TEST_P(Searches, PolishMatchesTheFitness) {
   EXPECT_NEAR(fit(rows, method, on_device()).centers(0, 0), 1, 1e-6);
 }
 
+TEST_P(Searches, HybridsTakeAKMeansStepOnEachCandidate) {
+  for (const Search search : {Search::adaptive_de, Search::pso_kmeans}) {
+    // No row is the mean, so only a step can reach it.
+    const PopulationSearch method{.algorithm = search,
+                                  .k = 1,
+                                  .population = 4,
+                                  .max_iter = 1,
+                                  .polish = false,
+                                  .mode = HybridMode::interleaved};
+    const Result result = fit(column({0, 1, 8}), method, on_device());
+    EXPECT_THAT(values_of(result.centers), ElementsAre(3));
+    EXPECT_EQ(result.evaluations, 2 * 4 * 2);
+  }
+}
+
 TEST_P(Searches, ARowOnTheCentreHoldsBackWeiszfeldsStep) {
   // The others pull towards 3 with a force of 2, against the resting row's 1.
   const Matrix start = column({0});
