@@ -2,13 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "kernels/primitives.hpp"
-#include "kernels/steps/step.hpp"
+#include "kernels/step_ref.hpp"
 
 namespace covey {
 
@@ -68,11 +69,14 @@ class Backend {
   virtual void try_candidates(const TryCandidates& call) = 0;
   virtual void adopt_candidate(const AdoptCandidate& call) = 0;
   /// Runs the steps one after another; a back end may fuse them.
-  virtual void for_each(std::span<const Step> steps) = 0;
+  void for_each(std::initializer_list<StepRef> steps);
 
   /// Returns a quicker way to queue the calls that `work` makes, or nothing. It may call `work`,
   /// but those calls have no effect. The result lasts until the next `reserve`.
   virtual std::function<void()> record(const std::function<void()>& /*work*/) { return {}; }
+
+ private:
+  virtual void run_in_order(const Step* steps, std::size_t count) = 0;
 };
 
 struct BackendOptions {

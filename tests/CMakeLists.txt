@@ -18,21 +18,9 @@ add_subdirectory(host/python)
 
 # The suites that run on every back end are compiled once and linked twice: with the CUDA kernels on
 # the CPU harness, and with the real ones, for a machine that has a card.
-add_library(covey_suites OBJECT
-  host/api/predict_test.cpp
-  host/engine/resources_test.cpp
-  host/engine/scaling_test.cpp
-  host/methods/fuzzy_test.cpp
-  host/methods/kmeans_arithmetic_test.cpp
-  host/methods/kmeans_contract_test.cpp
-  host/methods/kmeans_degenerate_test.cpp
-  host/methods/population_test.cpp
-  host/methods/sampled_fits_test.cpp
-  kernels/cpu/skipping_test.cpp
-  kernels/primitives_test.cpp
-  kernels/search_steps_test.cpp
-  kernels/soft_assign_test.cpp
-  kernels/steps_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS host/api/*.cpp host/engine/*.cpp host/methods/*.cpp
+  kernels/*.cpp kernels/cpu/*.cpp)
+add_library(covey_suites OBJECT ${sources})
 target_compile_options(covey_suites PRIVATE -O0)
 target_link_libraries(covey_suites PUBLIC covey_support)
 

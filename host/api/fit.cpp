@@ -4,8 +4,7 @@
 
 #include "covey/covey.hpp"
 #include "host/api/model_checks.hpp"
-#include "host/engine/checks.hpp"
-#include "host/engine/scaling.hpp"
+#include "host/api/with_engine.hpp"
 #include "host/methods/common_options.hpp"
 #include "host/methods/fuzziness.hpp"
 #include "host/methods/fuzzy.hpp"
@@ -17,40 +16,6 @@
 
 namespace covey {
 namespace {
-
-void require_something_to_fit(const Engine& engine) {
-  const Rows& rows = engine.data().rows();
-  if (!engine.data().directionless().empty() &&
-      std::all_of(rows.weights, rows.weights + rows.n, [](double weight) { return weight == 0; })) {
-    throw DataError{{.cause = "every row has length zero, so none has a cosine distance",
-                     .remedy = "check the data, or use --metric sqeuclidean"}};
-  }
-  const double largest = engine.magnitudes().largest;
-  if (largest > 0 && largest < 1 / max_magnitude) {
-    throw DataError{{
-        .cause = fmt::format("the largest value is {}, too small for distances to be told apart",
-                             largest),
-        .remedy = "use --scale standard",
-    }};
-  }
-}
-
-/// Returns what `work` makes of an engine for these rows.
-template <class Work>
-auto with_engine(const MatrixView& rows, Metric metric, const Settings& settings,
-                 const JobSize& job, Work work, const Scaling* known = nullptr) {
-  const Clock::time_point start = Clock::now();
-  check_weights(settings.weights, rows.rows);
-  std::unique_ptr<Backend> backend = choose_backend(settings.compute, job);
-  const Threads threads{settings.compute.threads};
-  const PreparedRows data{
-      rows, settings.weights,
-      known != nullptr ? *known : fit_scaling(rows, settings.weights, settings.scale, threads),
-      metric, threads};
-  Engine engine{std::move(backend), data, settings.compute, start};
-  require_something_to_fit(engine);
-  return work(engine);
-}
 
 template <class Method>
 void check_sample(const Method& method, std::int64_t train_rows) {

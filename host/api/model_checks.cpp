@@ -7,6 +7,7 @@
 #include "covey/error.hpp"
 #include "host/engine/checks.hpp"
 #include "host/methods/fuzziness.hpp"
+#include "kernels/steps/descent_steps.hpp"
 
 namespace covey {
 

@@ -9,6 +9,7 @@
 #include "host/methods/common_options.hpp"
 #include "host/methods/partition.hpp"
 #include "host/methods/tiles.hpp"
+#include "kernels/steps/membership_steps.hpp"
 
 namespace covey {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "covey/error.hpp"
 #include "host/engine/checks.hpp"
+#include "kernels/steps/row_steps.hpp"
 #include "kernels/sum_layout.hpp"
 
 namespace covey {

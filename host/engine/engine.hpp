@@ -111,7 +111,7 @@ class Engine {
   void draw(const Draw& call) { backend_->draw(call); }
   void try_candidates(const TryCandidates& call) { backend_->try_candidates(call); }
   void adopt_candidate(const AdoptCandidate& call) { backend_->adopt_candidate(call); }
-  void for_each(std::initializer_list<Step> steps) { backend_->for_each(steps); }
+  void for_each(std::initializer_list<StepRef> steps) { backend_->for_each(steps); }
 
   /// Returns false if the time limit or an interruption cut the loop short.
   bool iterate(const Loop& loop);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "kernels/cuda/cuda_backend.hpp"
+#include "kernels/steps/matrix_steps.hpp"
+#include "kernels/steps/row_steps.hpp"
 
 namespace covey {
 namespace {
@@ -41,7 +43,7 @@ Buffer<T> GpuMatrix::zeros(std::int64_t size) {
 }
 
 template <class T>
-Array<T> GpuMatrix::result_of(const Step& step, const Buffer<T>& out) {
+Array<T> GpuMatrix::result_of(StepRef step, const Buffer<T>& out) {
   backend_->for_each({&step, 1});
   Array<T> values(out.size());
   backend_->download(values.data(), out.data(), out.bytes());
@@ -146,7 +148,7 @@ HostCopy GpuMatrix::download() {
     Rows block = rows_;
     block.data = rows_.address(first, 0);
     block.n = std::min(block_rows, rows_.n - first);
-    const Step pack = steps::PackRows{block, packed.data()};
+    const steps::PackRows pack{block, packed.data()};
     backend_->for_each({&pack, 1});
     backend_->download(&memory[first * row_bytes], packed.data(), block.n * row_bytes);
   }

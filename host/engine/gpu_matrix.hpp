@@ -8,6 +8,7 @@
 
 #include "covey/matrix.hpp"
 #include "kernels/buffer.hpp"
+#include "kernels/steps/matrix_steps.hpp"
 
 namespace covey {
 
@@ -53,7 +54,7 @@ class GpuMatrix {
   Buffer<T> zeros(std::int64_t size);
   /// Runs the step, and returns what it left in `out`.
   template <class T>
-  Array<T> result_of(const Step& step, const Buffer<T>& out);
+  Array<T> result_of(StepRef step, const Buffer<T>& out);
 
   std::unique_ptr<Backend> backend_;
   Buffer<double> weights_;

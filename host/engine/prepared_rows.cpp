@@ -9,6 +9,7 @@
 #include "covey/error.hpp"
 #include "host/engine/checks.hpp"
 #include "host/engine/gpu_matrix.hpp"
+#include "kernels/steps/matrix_steps.hpp"
 
 namespace covey {
 namespace {
@@ -67,6 +68,25 @@ void PreparedRows::normalise(const Threads& threads) {
   directionless_weight_ = total.value();
   rows_.weights = effective_weights_.data();
   if (!weight_sizes_) weight_sizes_ = Magnitudes{.largest = 1, .smallest = 1};
+}
+
+Dissimilarity PreparedRows::dissimilarity() const {
+  using Kind = Dissimilarity::Kind;
+  switch (metric_) {
+    case Metric::euclidean:
+      return {Kind::euclidean};
+    case Metric::manhattan:
+      return {Kind::manhattan};
+    case Metric::hamming:
+    case Metric::matching:
+      return {Kind::mismatches};
+    case Metric::mixed:
+      return {Kind::mixed};
+    case Metric::precomputed:
+      return {Kind::given};
+    default:
+      return {Kind::squared};
+  }
 }
 
 std::vector<double> PreparedRows::prepare_centers(const MatrixView& centers) const {

@@ -7,6 +7,7 @@
 
 #include "covey/result.hpp"
 #include "kernels/primitives.hpp"
+#include "kernels/steps/dissimilarity.hpp"
 #include "kernels/threads.hpp"
 
 namespace covey {
@@ -34,11 +35,20 @@ class PreparedRows {
   double directionless_weight() const { return directionless_weight_; }
   double given_weight(std::int64_t row) const { return weights_.empty() ? 1 : weights_[row]; }
 
-  /// What a squared distance comes to in the objective, and as a distance that users see.
-  double cost(double squared) const { return metric_ == Metric::cosine ? squared / 2 : squared; }
-  double reported_distance(double squared) const {
-    return metric_ == Metric::cosine ? cost(squared) : std::sqrt(squared);
+  /// Whether rows and centres have unit length, so that a squared distance is twice the cost.
+  bool is_angular() const { return metric_ == Metric::cosine || metric_ == Metric::correlation; }
+
+  /// What a value of `dissimilarity()` comes to in the objective, and as a distance that users see.
+  double cost(double value) const {
+    if (metric_ == Metric::hamming) return value / static_cast<double>(rows_.d);
+    return is_angular() ? value / 2 : value;
   }
+  double reported_distance(double value) const {
+    return metric_ == Metric::sqeuclidean ? std::sqrt(value) : cost(value);
+  }
+
+  /// What kernels compute for this metric. `mixed` still needs its mask and gamma.
+  Dissimilarity dissimilarity() const;
 
   /// Takes centres in the data's own units to those of `rows()`. Throws DataError.
   std::vector<double> prepare_centers(const MatrixView& centers) const;

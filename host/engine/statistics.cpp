@@ -7,6 +7,7 @@
 #include "host/engine/checks.hpp"
 #include "host/engine/gpu_matrix.hpp"
 #include "kernels/steps/exact_sum.hpp"
+#include "kernels/steps/matrix_steps.hpp"
 
 namespace covey {
 namespace {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/steps/descent_steps.hpp"
+
 namespace covey {
 
 std::vector<DescentOutcome> descend(Engine& engine, const Scorer& scorer, const Centers& centers,

@@ -9,6 +9,7 @@
 
 #include "covey/error.hpp"
 #include "host/methods/sampling.hpp"
+#include "kernels/steps/row_steps.hpp"
 
 namespace covey {
 namespace {

@@ -9,6 +9,8 @@
 #include "host/methods/scorer.hpp"
 #include "host/methods/searches.hpp"
 #include "host/methods/soft_result.hpp"
+#include "kernels/steps/membership_steps.hpp"
+#include "kernels/steps/search_steps.hpp"
 
 namespace covey {
 

@@ -1,5 +1,6 @@
 // Mini-batch k-means (Sculley, 2010): each centre is the running mean of all rows ever given to it.
 #include "host/methods/minibatch.hpp"
+#include "kernels/steps/random.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -6,6 +6,8 @@
 #include "host/engine/excerpt.hpp"
 #include "host/methods/kmeans.hpp"
 #include "host/methods/partition.hpp"
+#include "kernels/steps/row_steps.hpp"
+#include "kernels/steps/seeding_steps.hpp"
 
 namespace covey {
 namespace {

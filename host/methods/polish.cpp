@@ -9,6 +9,7 @@
 #include "host/methods/refill.hpp"
 #include "host/methods/seeding.hpp"
 #include "host/methods/tiles.hpp"
+#include "kernels/steps/row_steps.hpp"
 
 namespace covey {
 namespace {

@@ -13,6 +13,9 @@
 #include "host/methods/searches.hpp"
 #include "host/methods/soft_result.hpp"
 #include "host/methods/starts.hpp"
+#include "kernels/steps/descent_steps.hpp"
+#include "kernels/steps/row_steps.hpp"
+#include "kernels/steps/search_steps.hpp"
 
 namespace covey {
 namespace {

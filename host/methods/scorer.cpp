@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "host/engine/arithmetic.hpp"
+#include "kernels/steps/descent_steps.hpp"
 
 namespace covey {
 

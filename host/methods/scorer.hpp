@@ -2,6 +2,7 @@
 
 #include "covey/population.hpp"
 #include "host/engine/engine.hpp"
+#include "kernels/steps/descent_steps.hpp"
 
 namespace covey {
 

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/steps/search_steps.hpp"
+
 namespace covey {
 namespace {
 

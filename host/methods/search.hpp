@@ -6,6 +6,7 @@
 
 #include "covey/result.hpp"
 #include "host/engine/engine.hpp"
+#include "kernels/steps/search_steps.hpp"
 
 namespace covey {
 

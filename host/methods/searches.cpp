@@ -1,4 +1,8 @@
 #include "host/methods/searches.hpp"
+#include "kernels/steps/evolution_steps.hpp"
+#include "kernels/steps/frog_steps.hpp"
+#include "kernels/steps/particle_steps.hpp"
+#include "kernels/steps/search_steps.hpp"
 
 namespace covey {
 namespace {

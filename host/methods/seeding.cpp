@@ -4,6 +4,8 @@
 #include <unordered_map>
 
 #include "host/methods/parallel_seeding.hpp"
+#include "kernels/steps/row_steps.hpp"
+#include "kernels/steps/seeding_steps.hpp"
 
 namespace covey {
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/steps/row_steps.hpp"
+
 namespace covey {
 namespace {
 

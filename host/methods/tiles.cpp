@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "kernels/steps/descent_steps.hpp"
+#include "kernels/steps/membership_steps.hpp"
+
 namespace covey {
 
 std::vector<double> penalties_of(std::span<const double> priors, double m, std::int64_t k) {

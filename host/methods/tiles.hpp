@@ -5,6 +5,7 @@
 #include <span>
 
 #include "host/engine/engine.hpp"
+#include "kernels/steps/membership_steps.hpp"
 
 namespace covey {
 

@@ -9,6 +9,7 @@
 #include "host/engine/excerpt.hpp"
 #include "host/methods/sampling.hpp"
 #include "host/methods/scorer.hpp"
+#include "kernels/steps/random.hpp"
 
 namespace covey {
 

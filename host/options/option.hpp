@@ -42,6 +42,8 @@ constexpr bool holds_columns(Type type) {
   return type == Type::column || type == Type::columns;
 }
 
+inline constexpr double max_count = std::numeric_limits<std::int32_t>::max();
+
 /// The objects of a config. `top` is the outermost one.
 enum class Block : std::uint8_t { data, generate, preprocess, algorithm, top, compute, output };
 

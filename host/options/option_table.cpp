@@ -2,6 +2,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "host/options/families/family.hpp"
 #include "host/options/option.hpp"
 
 namespace covey {
@@ -10,12 +11,11 @@ namespace {
 using enum Block;
 using enum Type;
 
-constexpr double max_count = std::numeric_limits<std::int32_t>::max();
 // Keeps generated rows finite in float32.
 constexpr double max_coordinate = 1e30;
 
 // clang-format off
-constexpr auto table = std::to_array<Option>({
+constexpr auto shared_options = std::to_array<Option>({
     {.name = "path", .block = data, .type = paths,
      .help = "Files or glob patterns, read as one data set. - is standard input."},
     {.name = "columns", .block = data, .type = columns,
@@ -77,17 +77,8 @@ constexpr auto table = std::to_array<Option>({
     {.name = "n_init", .block = algorithm, .type = integer,
      .help = "Restarts, of which the best is kept. auto takes several for a small job. From a file of centres, only a search makes more than one.",
      .min = 1, .max = 1e6, .zero = "auto"},
-    {.name = "n_trials", .block = algorithm, .type = integer,
-     .help = "Candidates for each k-means++ centre. auto is 2 + floor(ln k). kmeans-parallel takes more where they are cheap.",
-     .min = 1, .max = 32, .zero = "auto"},
-    {.name = "rounds", .block = algorithm, .type = integer,
-     .help = "Passes in which kmeans-parallel draws candidates.", .min = 1, .max = 100},
-    {.name = "oversampling", .block = algorithm, .type = number,
-     .help = "Candidates that each of those passes draws, as a multiple of k.", .min = 0.1, .max = 100},
     {.name = "train_rows", .block = algorithm, .type = integer,
      .help = "Fit a seeded sample of this many rows, and then label and score all.", .min = 1, .max = max_count, .zero = "all"},
-    {.name = "batch_size", .block = algorithm, .type = integer,
-     .help = "The rows in each batch.", .min = 1, .max = 1e8},
     {.name = "max_iter", .block = algorithm, .type = integer,
      .help = "The most iterations, or generations, of one restart. For a search, a budget lifts the default. For mini-batches, it counts passes.", .min = 0, .max = max_count},
     {.name = "tol", .block = algorithm, .type = number,
@@ -95,70 +86,20 @@ constexpr auto table = std::to_array<Option>({
      .min = 0},
     {.name = "max_seconds", .block = algorithm, .type = number,
      .help = "End the fit after this time with its best result so far.", .min = 1e-6, .zero = "none"},
-    {.name = "empty_action", .block = algorithm, .type = choice,
-     .help = "What happens to a cluster that loses all its rows."},
     {.name = "fuzziness", .block = algorithm, .type = number,
      .help = "The exponent m of the memberships, above 1. auto is 2, or less where that would let the centres collapse; efcm goes half as far above 1.", .min = 1, .max = 30, .zero = "auto", .word = "schwammle-jensen"},
-    {.name = "m_membership", .block = algorithm, .type = number,
-     .help = "The exponent that sets the memberships, above 1. auto is the fuzziness.", .min = 1, .max = 30, .zero = "auto"},
-    {.name = "m_center", .block = algorithm, .type = number,
-     .help = "The power of the memberships that weights the centres. auto is the fuzziness.", .min = 1e-3, .max = 30, .zero = "auto"},
-    {.name = "m_objective", .block = algorithm, .type = number,
-     .help = "The power of the memberships in the objective. auto is the fuzziness.", .min = 1e-3, .max = 30, .zero = "auto"},
     {.name = "variant", .block = algorithm, .type = choice,
-     .help = "size-weighted learns each cluster's size. literal searches the memberships by a swarm, and is for study only."},
-    {.name = "prior_update", .block = algorithm, .type = choice,
-     .help = "How a cluster's size is learnt: from its share of the memberships, or exactly from its cost."},
-    {.name = "exponent", .block = algorithm, .type = number,
-     .help = "The power of the memberships in the literal variant's objective.", .min = 1, .max = 30},
-    {.name = "fitness", .block = algorithm, .type = choice,
-     .help = "What a search minimises."},
+     .help = "For efcm, size-weighted learns each cluster's size, and literal, for study only, searches the memberships by a swarm. For pam, faster is FasterPAM."},
     {.name = "population", .block = algorithm, .type = integer,
      .help = "The number of individuals; for efcm, in the literal variant.", .min = 1, .max = 60000},
     {.name = "max_evaluations", .block = algorithm, .type = integer,
      .help = "The most passes of one individual over the rows, local steps and the polish included.", .min = 1, .max = 1e18, .zero = "none"},
     {.name = "patience", .block = algorithm, .type = integer,
      .help = "Stop after this many generations, or batches, without gain.", .min = 1, .max = max_count, .zero = "none"},
-    {.name = "local_steps", .block = algorithm, .type = integer,
-     .help = "Local steps (for sse, of k-means) that each candidate takes before it is scored.", .min = 0, .max = 1e4},
-    {.name = "polish", .block = algorithm, .type = boolean,
-     .help = "End with local steps from the best individual, and from nudged copies of it, until they gain nothing."},
-    {.name = "align", .block = algorithm, .type = boolean,
-     .help = "Put the first individuals' centres in one order, so that like is mixed with like. It applies up to k = 512."},
-    {.name = "inertia", .block = algorithm, .type = number,
-     .help = "The share of its last step that an individual keeps, at first.", .min = 0, .max = 2},
-    {.name = "inertia_end", .block = algorithm, .type = number,
-     .help = "The inertia in the last generation. Unless it is set, a swarm's is constant.", .min = 0, .max = 2},
-    {.name = "c1", .block = algorithm, .type = number,
-     .help = "The pull towards a particle's own best position.", .min = 0, .max = 4},
-    {.name = "c2", .block = algorithm, .type = number,
-     .help = "The pull towards the swarm's best position.", .min = 0, .max = 4},
-    {.name = "v_max", .block = algorithm, .type = number,
-     .help = "A particle's greatest speed, as a share of each feature's range.", .min = 1e-9, .max = 1},
-    {.name = "mode", .block = algorithm, .type = choice,
-     .help = "Whether k-means follows the swarm, or takes a step in each generation."},
-    {.name = "pso_iter", .block = algorithm, .type = integer,
-     .help = "Generations before k-means, in sequential mode.", .min = 0, .max = max_count},
-    {.name = "strategy", .block = algorithm, .type = choice,
-     .help = "Whether a mutant starts from a random member or from the best."},
-    {.name = "scale_factor", .block = algorithm, .type = number,
-     .help = "F, the multiple of a difference of two members that makes a mutant.", .min = 0, .max = 2},
     {.name = "crossover_rate", .block = algorithm, .type = number,
-     .help = "CR, the chance that a coordinate comes from the mutant.", .min = 0, .max = 1},
-    {.name = "f_min", .block = algorithm, .type = number,
-     .help = "F while the members' fitnesses vary as much as at first.", .min = 0, .max = 2},
-    {.name = "f_max", .block = algorithm, .type = number,
-     .help = "F once they are equal.", .min = 0, .max = 2},
-    {.name = "cr_min", .block = algorithm, .type = number,
-     .help = "CR while the members' fitnesses vary as much as at first.", .min = 0, .max = 1},
-    {.name = "cr_max", .block = algorithm, .type = number,
-     .help = "CR once they are equal.", .min = 0, .max = 1},
-    {.name = "memeplexes", .block = algorithm, .type = integer,
-     .help = "The number of groups of frogs.", .min = 1, .max = 30000},
-    {.name = "local_iter", .block = algorithm, .type = integer,
-     .help = "Leaps in each group between two shuffles.", .min = 1, .max = 1e4},
-    {.name = "step_max", .block = algorithm, .type = number,
-     .help = "The longest leap, as a share of each feature's range.", .min = 1e-9, .max = 1},
+     .help = "The chance that two parents are crossed. In differential evolution it is CR, the chance that a coordinate comes from the mutant.", .min = 0, .max = 1},
+    {.name = "mutation_rate", .block = algorithm, .type = number,
+     .help = "The chance of a mutation: for ga of each coordinate, for nsga-fmc of each row, and for memetic of each child.", .min = 0, .max = 1},
 
     {.name = "seed", .block = top, .type = integer,
      .help = "The seed of every random choice.", .min = 0},
@@ -215,11 +156,20 @@ std::string Option::pointer() const {
 }
 
 std::span<const Option> option_table() {
+  static const std::vector<Option> table = [] {
+    std::vector<Option> joined{shared_options.begin(), shared_options.end()};
+    for (const Family& family : families()) {
+      joined.insert(joined.end(), family.options.begin(), family.options.end());
+    }
+    std::ranges::stable_sort(joined, {}, &Option::block);
+    return joined;
+  }();
   return table;
 }
 
 const Option& option_named(std::string_view name) {
-  const auto* const found = std::ranges::find(table, name, &Option::name);
+  const std::span<const Option> table = option_table();
+  const auto found = std::ranges::find(table, name, &Option::name);
   if (found == table.end()) throw std::logic_error{"no option is named " + std::string{name}};
   return *found;
 }

@@ -15,14 +15,8 @@ elseif(NOT nanobind_FOUND)
   return()
 endif()
 
-add_library(covey_bindings OBJECT
-  arrays.cpp
-  column_table.cpp
-  fitting.cpp
-  model.cpp
-  module.cpp
-  options.cpp
-  watch.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(covey_bindings OBJECT ${sources})
 nanobind_build_library(nanobind-static AS_SYSINCLUDE)
 target_link_libraries(covey_bindings PUBLIC covey_command nanobind-static)
 set_target_properties(covey_bindings PROPERTIES CXX_VISIBILITY_PRESET hidden)
@@ -35,7 +29,7 @@ function(covey_add_package target folder back_end)
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME _core PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${folder}/covey)
-  file(GLOB sources ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/covey/*.*)
+  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/covey/*.*)
   file(MAKE_DIRECTORY ${folder}/covey)
   foreach(source IN LISTS sources)
     cmake_path(GET source FILENAME name)

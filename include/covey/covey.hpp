@@ -4,13 +4,19 @@
 #include <functional>
 #include <vector>
 
+#include "covey/categories.hpp"
+#include "covey/constrained.hpp"
 #include "covey/devices.hpp"
+#include "covey/ensemble.hpp"
 #include "covey/error.hpp"
 #include "covey/fuzzy.hpp"
 #include "covey/kmeans.hpp"
 #include "covey/matrix.hpp"
+#include "covey/medoids.hpp"
+#include "covey/memetic.hpp"
 #include "covey/population.hpp"
 #include "covey/result.hpp"
+#include "covey/scores.hpp"
 #include "covey/settings.hpp"
 
 namespace covey {

@@ -13,6 +13,14 @@ enum class Seeding : std::uint8_t {
   kmeans_plus_plus,
   kmeans_parallel,
   forgy,
+  random_partition,
+  maximin,
+  far_efficient,
+  bradley_fayyad,
+  park_jun,
+  density,
+  global,
+  fast_global,
 };
 
 /// What happens to a cluster that loses all its rows.
@@ -38,6 +46,13 @@ struct KMeans {
   /// For kmeans_parallel: each of these rounds draws `oversampling` times k candidates.
   std::int64_t rounds = 5;
   double oversampling = 2;
+  /// For bradley_fayyad: the samples that are clustered, and each one's share of the rows.
+  std::int64_t n_subsamples = 10;
+  double sample_fraction = 0.1;
+  /// For global and fast_global: the rows tried as each new centre. 0 picks all up to 1000, or 256.
+  std::int64_t n_candidates = 0;
+  /// After Lloyd, move single rows while that lowers the objective (Hartigan and Wong, 1979).
+  bool online_phase = false;
 };
 
 /// k-means on batches of rows drawn by weight. The result still labels and scores every row.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -31,6 +32,22 @@ struct Model {
   std::vector<double> priors;
   /// For minibatch-kmeans, the weight of the rows that each centre is the mean of.
   std::vector<double> counts;
+  /// Where the centres are rows of the fit, their numbers.
+  std::vector<std::int64_t> medoids;
+  /// For rough-kmeans: a row is shared among the centres within this times its least distance.
+  double rough_threshold = 0;
+  /// For Metric::mixed: which features are categories, and what one that differs costs.
+  std::vector<std::uint8_t> categorical;
+  double gamma = 0;
+};
+
+/// A clustering that no other one beats on both of a method's objectives.
+struct FrontMember {
+  std::array<double, 2> objectives{};
+  std::int64_t k = 0;
+  Array<std::int32_t> labels;
+  /// Whether it is the result's own.
+  bool chosen = false;
 };
 
 struct HistoryEntry {
@@ -75,6 +92,11 @@ struct Result {
   /// The part of `seconds` spent putting the rows on the device.
   double upload_seconds = 0;
   std::vector<std::string> warnings;
+  /// For a method with two objectives: their names, and the Pareto front.
+  std::array<std::string, 2> front_objectives;
+  std::vector<FrontMember> front;
+  /// For the global methods, the objective with 1, 2, ... k centres.
+  std::vector<double> objective_by_k;
 };
 
 struct Prediction {

@@ -9,7 +9,18 @@
 
 namespace covey {
 
-enum class Metric : std::uint8_t { sqeuclidean, cosine };
+/// Each method says which of these it takes.
+enum class Metric : std::uint8_t {
+  sqeuclidean,
+  cosine,
+  euclidean,
+  manhattan,
+  correlation,  ///< cosine, once each row's own mean is subtracted
+  hamming,      ///< the share of features that differ
+  matching,     ///< the number of features that differ
+  mixed,        ///< sqeuclidean, plus Model::gamma for each category that differs
+  precomputed,  ///< column j holds the distances to row j of the fit
+};
 
 enum class Scale : std::uint8_t {
   none,

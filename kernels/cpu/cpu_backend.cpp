@@ -10,6 +10,7 @@
 #include "kernels/cpu/labeller.hpp"
 #include "kernels/host_backend.hpp"
 #include "kernels/steps/mass.hpp"
+#include "kernels/steps/step.hpp"
 
 namespace covey {
 namespace cpu {
@@ -136,8 +137,8 @@ class CpuBackend final : public HostBackend {
     });
   }
 
-  void for_each(std::span<const Step> steps) override {
-    for (const Step& step : steps) {
+  void run_in_order(const Step* steps, std::size_t count) override {
+    for (const Step& step : std::span{steps, count}) {
       const auto [size, cost] = std::visit([](const auto& one) { return extent(one); }, step);
       threads_.for_ranges(
           size, ceil_div(8192, cost),

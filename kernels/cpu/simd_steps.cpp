@@ -1,6 +1,7 @@
 // Steps, compiled for each instruction set so that their loops vectorise and `fma` is inline.
 #include "kernels/cpu/simd.hpp"
 #include "kernels/cpu/targets.hpp"
+#include "kernels/steps/step.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/simd_steps.cpp"

@@ -1,10 +1,7 @@
 # What the test harness compiles too, and the two files that it stands in for.
-set(sources
-  cuda_backend.cpp device.cpp frame.cpp memory_pool.cpp path_checks.cpp replay.cpp resident_rows.cpp
-  tensor_screen.cpp transfers.cpp trial.cpp
-  apply_verdicts.cu draw.cu float_screen.cu fused_assign.cu half_pack.cu half_passes.cu measure.cu
-  pairwise.cu row_bounds.cu run_steps.cu soft_assigner.cu soft_pass.cu survey.cu try_candidates.cu)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
 set(library_wrappers blas.cpp scan.cu)
+list(REMOVE_ITEM sources ${library_wrappers} without_cuda.cpp)
 
 if(COVEY_HAS_CUDA)
   add_library(covey_cuda OBJECT ${sources} ${library_wrappers})

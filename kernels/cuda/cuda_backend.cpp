@@ -102,7 +102,9 @@ class CudaBackend final : public Backend {
   void adopt_candidate(const AdoptCandidate& call) override {
     cuda::adopt_candidate(device_, bound().rows.plain(), call);
   }
-  void for_each(std::span<const Step> steps) override { run_steps(device(), steps); }
+  void run_in_order(const Step* steps, std::size_t count) override {
+    run_steps(device(), {steps, count});
+  }
 
   std::function<void()> record(const std::function<void()>& work) override {
     const std::function<void()> replay = record_graph(device().stream(), work);

@@ -12,6 +12,7 @@
 #include "kernels/cuda/screen_choice.hpp"
 #include "kernels/cuda/tensor_screen.hpp"
 #include "kernels/cuda/trial.hpp"
+#include "kernels/steps/random.hpp"
 
 namespace covey {
 namespace cuda {

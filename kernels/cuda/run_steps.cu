@@ -34,7 +34,7 @@ template <std::size_t Index = 0>
 __device__ __forceinline__ void run_step(const Step& any) {
   if (const auto* step = std::get_if<Index>(&any)) {
     call_step(*step);
-  } else if constexpr (Index + 1 < std::variant_size_v<Step>) {
+  } else if constexpr (Index + 1 < std::variant_size_v<StepVariant>) {
     run_step<Index + 1>(any);
   }
 }

@@ -1,5 +1,8 @@
 #include "kernels/cuda/trial.hpp"
 
+#include "kernels/steps/row_steps.hpp"
+#include "kernels/steps/seeding_steps.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -104,13 +107,13 @@ class TrialRun {
     const auto gains = filled<std::int64_t>(sets * k);
     const auto peaks = filled<double>(sets);
     const auto winners = filled<std::int32_t>(sets);
-    const Step draw_bits = steps::DrawBits{{}, 0, sets, 0, k, bits.data()};
-    const Step gather = steps::GatherRows{rows_, drawn.data(), sets * k, centers_.values};
+    const steps::DrawBits draw_bits{{}, 0, sets, 0, k, bits.data()};
+    const steps::GatherRows gather{rows_, drawn.data(), sets * k, centers_.values};
     backend_.adopt_candidate({centers_, winners.data(), nullptr, nearest.data()});
-    backend_.for_each({&draw_bits, 1});
+    backend_.for_each({draw_bits});
     backend_.draw({sets, k, nearest.data(), bits.data(), peaks.data(), drawn.data()});
     note("draw", drawn);
-    backend_.for_each({&gather, 1});
+    backend_.for_each({gather});
     backend_.try_candidates({centers_, nearest.data(), peaks.data(), closer.data(), gains.data()});
     backend_.adopt_candidate({centers_, winners.data(), closer.data(), nearest.data()});
     note("gain", gains);

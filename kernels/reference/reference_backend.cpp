@@ -6,6 +6,7 @@
 
 #include "kernels/host_backend.hpp"
 #include "kernels/steps/mass.hpp"
+#include "kernels/steps/step.hpp"
 
 namespace covey {
 namespace {
@@ -134,8 +135,9 @@ class ReferenceBackend final : public HostBackend {
     }
   }
 
-  void for_each(std::span<const Step> steps) override {
-    for (const Step& step : steps) std::visit([](const auto& chosen) { run(chosen); }, step);
+  void run_in_order(const Step* steps, std::size_t count) override {
+    for (const Step& step : std::span{steps, count})
+      std::visit([](const auto& chosen) { run(chosen); }, step);
   }
 
  private:

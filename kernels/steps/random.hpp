@@ -19,6 +19,17 @@ enum class Purpose : std::uint8_t {
   sample = 7,
   kmeans_parallel = 8,
   train_rows = 9,
+  medoids = 10,
+  categories = 11,
+  pareto = 12,
+  memetic = 13,
+  breathing = 14,
+  seeding = 15,
+  scores = 16,
+  gap = 17,
+  rival_learning = 18,
+  ensemble = 19,
+  density = 20,
 };
 
 /// Counter-based random numbers (Philox 4x32-10): a pure function of the key and the counters, so

@@ -32,6 +32,7 @@ struct Rows {
   const double* shift = nullptr;       ///< [d] or null
   const double* factor = nullptr;      ///< [d], with `shift`
   const double* row_factor = nullptr;  ///< [n] or null
+  const double* row_shift = nullptr;   ///< [n] or null, with `row_factor`
   const double* weights = nullptr;     ///< [n] or null
 
   COVEY_HD DType storage() const { return dtype == DType::float64 ? dtype : narrow; }
@@ -44,6 +45,7 @@ struct Rows {
   COVEY_HD double at(std::int64_t row, std::int64_t feature) const {
     double value = stored(row, feature);
     if (shift != nullptr) value = (value - shift[feature]) * factor[feature];
+    if (row_shift != nullptr) value -= row_shift[row];
     if (row_factor != nullptr) value *= row_factor[row];
     return round_to(dtype, value);
   }
@@ -64,7 +66,7 @@ struct Rows {
 
   Rows unscaled() const {
     Rows rows = *this;
-    rows.shift = rows.factor = rows.row_factor = nullptr;
+    rows.shift = rows.factor = rows.row_factor = rows.row_shift = nullptr;
     return rows;
   }
 };

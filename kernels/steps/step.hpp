@@ -1,33 +1,29 @@
+// For back ends only: whatever includes this is rebuilt when any Step changes.
 #pragma once
 
 #include <type_traits>
 #include <variant>
 
-#include "kernels/steps/descent_steps.hpp"
-#include "kernels/steps/evolution_steps.hpp"
-#include "kernels/steps/frog_steps.hpp"
-#include "kernels/steps/lloyd_steps.hpp"
-#include "kernels/steps/matrix_steps.hpp"
-#include "kernels/steps/membership_steps.hpp"
-#include "kernels/steps/particle_steps.hpp"
-#include "kernels/steps/row_steps.hpp"
-#include "kernels/steps/seeding_steps.hpp"
+#include "kernels/steps/families/categories.hpp"
+#include "kernels/steps/families/kmeans.hpp"
+#include "kernels/steps/families/medoids.hpp"
+#include "kernels/steps/families/partitions.hpp"
+#include "kernels/steps/families/searches.hpp"
 
 namespace covey {
 
+template <class... Steps>
+std::variant<Steps...> variant_of(StepList<Steps...>);
+
+using StepVariant =
+    decltype(variant_of(steps::KMeansSteps{} + steps::SearchSteps{} + steps::MedoidSteps{} +
+                        steps::CategorySteps{} + steps::PartitionSteps{}));
+
 /// A small functor that every back end can run: `step(i)` for each i below `step.size()`, in any
 /// order and at once. If a call does more than a few operations, `step.cost()` says about how many.
-using Step =
-    std::variant<steps::GatherRows, steps::SampleByContent, steps::ExactDistances, steps::DrawBits,
-                 steps::KeepBestCandidate, steps::KeepNearer, steps::CloseAssignment,
-                 steps::ComputeMeans, steps::MoveCenters, steps::CloseIteration,
-                 steps::RefillClusters, steps::FindRanges, steps::MoveToPulls,
-                 steps::CloseDescentPass, steps::ShareOut, steps::LabelWithPenalties,
-                 steps::NormaliseShares, steps::SpreadOfShares, steps::AddSpreads, steps::OpenRound,
-                 steps::AdoptTrials, steps::CloseRound, steps::CloseGeneration, steps::ScatterSteps,
-                 steps::MoveParticle, steps::MakeTrial, steps::RankFrogs, steps::PickFrogs,
-                 steps::Leap, steps::PackRows, steps::InverseLengths, steps::FindBeyond,
-                 steps::SumColumns, steps::CountKeyBytes>;
+struct Step : StepVariant {
+  using StepVariant::StepVariant;
+};
 
 static_assert(std::is_trivially_copyable_v<Step>);
 

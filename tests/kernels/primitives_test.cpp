@@ -6,6 +6,8 @@
 #include <limits>
 
 #include "kernels/steps/mass.hpp"
+#include "kernels/steps/row_steps.hpp"
+#include "kernels/steps/seeding_steps.hpp"
 #include "tests/support/cases.hpp"
 
 namespace covey::testing {

@@ -3,6 +3,10 @@
 #include <set>
 
 #include "host/methods/search.hpp"
+#include "kernels/steps/evolution_steps.hpp"
+#include "kernels/steps/frog_steps.hpp"
+#include "kernels/steps/particle_steps.hpp"
+#include "kernels/steps/search_steps.hpp"
 #include "tests/support/fits.hpp"
 
 namespace covey::testing {

@@ -1,5 +1,6 @@
 // k-means||, train_rows and mini-batches: all that fits a part of the rows.
 #include "host/methods/sampling.hpp"
+#include "kernels/steps/random.hpp"
 #include "tests/support/fits.hpp"
 
 namespace covey::testing {

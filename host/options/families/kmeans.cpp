@@ -1,0 +1,62 @@
+#include "host/options/families/family.hpp"
+
+namespace covey {
+namespace {
+
+using enum Block;
+using enum Type;
+
+void bind_fields(Binder& option, KMeans& method) {
+  bind_common(option, method);
+  option("n_trials", method.n_trials);
+  option("rounds", method.rounds);
+  option("oversampling", method.oversampling);
+  option("max_iter", method.max_iter);
+  option("tol", method.tol);
+  option("empty_action", method.empty_action,
+         {{"relocate", EmptyAction::relocate},
+          {"keep", EmptyAction::keep},
+          {"error", EmptyAction::error}});
+}
+
+void bind_fields(Binder& option, MiniBatchKMeans& method) {
+  bind_common(option, method);
+  option("batch_size", method.batch_size);
+  option("max_iter", method.max_iter);
+  option("patience", method.patience);
+}
+
+}  // namespace
+
+Family kmeans_family() {
+  // clang-format off
+  std::vector<Option> options{
+    {.name = "n_trials", .block = algorithm, .type = integer,
+     .help = "Candidates for each k-means++ centre. auto is 2 + floor(ln k). kmeans-parallel takes more where they are cheap.",
+     .min = 1, .max = 32, .zero = "auto"},
+    {.name = "rounds", .block = algorithm, .type = integer,
+     .help = "Passes in which kmeans-parallel draws candidates.", .min = 1, .max = 100},
+    {.name = "oversampling", .block = algorithm, .type = number,
+     .help = "Candidates that each of those passes draws, as a multiple of k.", .min = 0.1, .max = 100},
+    {.name = "batch_size", .block = algorithm, .type = integer,
+     .help = "The rows in each batch.", .min = 1, .max = 1e8},
+    {.name = "empty_action", .block = algorithm, .type = choice,
+     .help = "What happens to a cluster that loses all its rows."},
+  };
+  // clang-format on
+  return {.methods =
+              {
+                  {"kmeans", "Lloyd's k-means.", bound<KMeans, bind_fields>},
+                  {"minibatch-kmeans", "k-means on small random batches.",
+                   bound<MiniBatchKMeans, bind_fields>},
+              },
+          .options = std::move(options)};
+}
+
+MiniBatchKMeans bind_minibatch(Binder& option) {
+  MiniBatchKMeans method;
+  bind_fields(option, method);
+  return method;
+}
+
+}  // namespace covey

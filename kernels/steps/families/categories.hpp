@@ -1,0 +1,9 @@
+#pragma once
+
+#include "kernels/steps/step_list.hpp"
+
+namespace covey::steps {
+
+using CategorySteps = StepList<>;
+
+}  // namespace covey::steps

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "kernels/steps/step_list.hpp"
+
+namespace covey::steps {
+
+using MedoidSteps = StepList<>;
+
+}  // namespace covey::steps
