@@ -46,7 +46,9 @@ Result fit_with(const MatrixView& rows, const Method& method, const Settings& se
     trained.rows = settings.train_rows;
   }
   JobSize job = job_of_passes(samples ? 1 : 0, method.k, rows);
-  job.products += job_size(method, trained).products;
+  const JobSize training = job_size(method, trained);
+  job.products += training.products;
+  job.is_screened = training.is_screened;
   return with_engine(rows, method.metric, settings, job, [&](Engine& engine) {
     Result result =
         samples ? fit_sample(engine, method, settings) : fit_method(engine, method, settings);

@@ -16,6 +16,12 @@ struct JobSize {
   int rows_gpu = -1;
   /// The part of the memory limit that is taken already.
   std::int64_t bytes_held = 0;
+  /// The shape of one pass, or 0 where the job is not made of passes.
+  std::int64_t rows = 0;
+  std::int64_t dims = 0;
+  std::int64_t k = 0;
+  /// Whether the passes are those of k-means, which screen in narrow types and skip rows.
+  bool is_screened = false;
 };
 
 /// Throws ConfigError for an unknown name, and ResourceError for a GPU that cannot be used.

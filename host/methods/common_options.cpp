@@ -29,7 +29,10 @@ double products_a_pass(std::int64_t k, std::int64_t n, std::int64_t d) {
 JobSize job_of_passes(double passes, std::int64_t k, const MatrixView& rows) {
   return {.row_bytes = static_cast<double>(rows.rows * rows.cols * size_of(rows.dtype)),
           .products = passes * products_a_pass(k, rows.rows, rows.cols),
-          .rows_gpu = rows.gpu};
+          .rows_gpu = rows.gpu,
+          .rows = rows.rows,
+          .dims = rows.cols,
+          .k = k};
 }
 
 }  // namespace covey

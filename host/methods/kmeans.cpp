@@ -41,8 +41,10 @@ void check_options(const KMeans& method, const MatrixView& rows) {
 
 JobSize job_size(const KMeans& method, const MatrixView& rows) {
   const std::int64_t passes = std::min<std::int64_t>(method.max_iter, 50) + 1;
-  return job_of_passes(static_cast<double>(passes * restarts(method, rows.rows, rows.cols)),
-                       method.k, rows);
+  JobSize job = job_of_passes(static_cast<double>(passes * restarts(method, rows.rows, rows.cols)),
+                              method.k, rows);
+  job.is_screened = true;
+  return job;
 }
 
 Result fit_method(Engine& engine, const KMeans& method, const Settings& settings) {
