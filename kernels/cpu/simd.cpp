@@ -66,6 +66,7 @@ const std::vector<Kernels>& available_kernels() {
     HWY_EXPORT(kernels);
     std::vector<Kernels> found;
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      if (!is_allowed(target)) continue;
       found.push_back(HWY_DISPATCH_TABLE(kernels)[dispatch_index(target)]());
       found.back().soft_assign = soft_kernel(target);
       found.back().run_step = step_kernel(target);

@@ -36,7 +36,8 @@ namespace {
 ByteKernels byte_kernels() {
 #if COVEY_HAS_VNNI
   // With AVX2 the instruction is an extension of its own.
-  if (HWY_TARGET == HWY_AVX3_DL || __builtin_cpu_supports("avxvnni")) {
+  if (HWY_TARGET == HWY_AVX3_DL ||
+      (__builtin_cpu_supports("avxvnni") && !is_disabled(Extension::vnni))) {
     return {.panel_slots = panel_slots,
             .code_rows = by_type<code_rows<float>, code_rows<double>>,
             .code_center = code_center,

@@ -12,7 +12,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/switches.hpp"
+
 namespace covey::cpu {
+
+inline bool is_allowed(std::int64_t target) {
+  if (target == HWY_AVX3_DL && is_disabled(Extension::vnni)) return false;
+  return (target & (HWY_AVX3 | HWY_AVX3_DL)) == 0 || !is_disabled(Extension::avx512);
+}
 
 /// Where a dispatch table holds the function for this instruction set.
 inline std::size_t dispatch_index(std::int64_t target) {
