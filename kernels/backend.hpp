@@ -13,6 +13,8 @@
 
 namespace covey {
 
+struct PairReduce;
+
 /// The largest calls that will follow, so that a back end can make its scratch space beforehand.
 struct Workload {
   Shape shape;
@@ -65,6 +67,8 @@ class Backend {
   virtual void measure(const Measure& call) = 0;
   /// Not for use inside an iteration: it may allocate.
   virtual void pairwise(const Pairwise& call) = 0;
+  /// Needs no `reserve`, and may allocate and wait. Returns false if it was abandoned.
+  virtual bool pair_reduce(const PairReduce& call) = 0;
   virtual void draw(const Draw& call) = 0;
   virtual void try_candidates(const TryCandidates& call) = 0;
   virtual void adopt_candidate(const AdoptCandidate& call) = 0;

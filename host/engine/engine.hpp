@@ -108,6 +108,7 @@ class Engine {
   void soft_assign(const SoftAssign& call) { backend_->soft_assign(call); }
   void measure(const Measure& call) { backend_->measure(call); }
   void pairwise(const Pairwise& call) { backend_->pairwise(call); }
+  bool pair_reduce(const PairReduce& call) { return backend_->pair_reduce(call); }
   void draw(const Draw& call) { backend_->draw(call); }
   void try_candidates(const TryCandidates& call) { backend_->try_candidates(call); }
   void adopt_candidate(const AdoptCandidate& call) { backend_->adopt_candidate(call); }

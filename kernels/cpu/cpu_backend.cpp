@@ -102,6 +102,8 @@ class CpuBackend final : public HostBackend {
     });
   }
 
+  bool pair_reduce(const PairReduce& /*call*/) override { return false; }
+
   void draw(const Draw& call) override {
     const std::int64_t length = workers_->task_rows(0);
     std::vector<double> peaks(ceil_div(rows().n, length));

@@ -95,6 +95,7 @@ class CudaBackend final : public Backend {
   void soft_assign(const SoftAssign& call) override { bound().soft->run(call); }
   void measure(const Measure& call) override { cuda::measure(device_, bound().rows, call); }
   void pairwise(const Pairwise& call) override { bound().distances.compute(call); }
+  bool pair_reduce(const PairReduce& /*call*/) override { return false; }
   void draw(const Draw& call) override { bound().drawer.draw(call); }
   void try_candidates(const TryCandidates& call) override {
     bound().float_screen.try_candidates(call);

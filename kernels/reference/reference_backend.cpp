@@ -81,6 +81,8 @@ class ReferenceBackend final : public HostBackend {
     run(steps::ExactDistances{rows(), call.centers, call.first, call.count, call.out});
   }
 
+  bool pair_reduce(const PairReduce& /*call*/) override { return false; }
+
   void draw(const Draw& call) override {
     const std::int64_t n = rows().n;
     for (std::int64_t set = 0; set < call.sets; ++set) {
