@@ -6,22 +6,7 @@ HWY_BEFORE_NAMESPACE();
 namespace covey::cpu::HWY_NAMESPACE {
 namespace {
 
-constexpr int panel_vectors = int_lanes == 16 ? 4 : 2;
-constexpr std::int64_t panel_slots = panel_vectors * int_lanes;
-
-/// sums + the dot product of each lane's four unsigned and four signed bytes.
-HWY_INLINE IntVec add_quad_products(IntVec sums, IntVec unsigned_bytes, IntVec signed_bytes) {
-#if HWY_TARGET == HWY_AVX2
-  asm("%{vex%} vpdpbusd %2, %1, %0"
-      : "+x"(sums.raw)
-      : "x"(unsigned_bytes.raw), "x"(signed_bytes.raw));
-#else
-  asm("vpdpbusd %2, %1, %0" : "+v"(sums.raw) : "v"(unsigned_bytes.raw), "v"(signed_bytes.raw));
-#endif
-  return sums;
-}
-
-template <class T>
+template <class T, class Products>
 class ByteLabeller {
  public:
   ByteLabeller(const Task& task, const ByteJob& job)
@@ -31,6 +16,7 @@ class ByteLabeller {
         reader_(task),
         distance_(task.rows.d),
         words_(ceil_div(task.rows.d, 4)),
+        products_(words_, job.scratch.gathered.data()),
         line_(coded_.panels * panel_slots + max_lanes),
         index_mask_(static_cast<std::int32_t>(std::bit_ceil<std::uint64_t>(line_ / int_lanes)) - 1),
         margin_(rounding_margin(task.rows.d)),
@@ -66,6 +52,7 @@ class ByteLabeller {
   static constexpr float down = 1 - 0x1p-20F;
   static constexpr float no_limit = 0x1p110F;
   static constexpr float farthest = 0x1p50F;
+  static constexpr int group_rows = Products::group_rows;
   static constexpr int most_block_rows = 4 * group_rows;
 
   HWY_INLINE static FloatVec all(float value) { return hn::Set(Floats{}, value); }
@@ -131,29 +118,10 @@ class ByteLabeller {
 
   /// Scores a group of rows against one panel, and keeps each lane's least key: a score with the
   /// number of its vector in the low bits.
-  HWY_INLINE void score_panel(const FeatureQuad* const* group, const CodeNote* notes,
-                              std::int64_t panel, float* scores, FloatVec* least) const {
+  HWY_INLINE void score_panel(std::int64_t first, const CodeNote* notes, std::int64_t panel,
+                              float* scores, FloatVec* least) const {
     IntVec sums[group_rows][panel_vectors];
-    const FeatureQuad* rows[group_rows];
-    for (int r = 0; r < group_rows; ++r) {
-      rows[r] = group[r];
-      for (int v = 0; v < panel_vectors; ++v) sums[r][v] = hn::Set(Ints{}, notes[r].offset);
-    }
-    const std::int64_t words = words_;
-    const FeatureQuad* codes = coded_.codes + panel * words * panel_slots;
-    std::int64_t word = 0;
-    do {
-      IntVec centers[panel_vectors];
-      for (int v = 0; v < panel_vectors; ++v) centers[v] = hn::Load(Ints{}, codes + v * int_lanes);
-      HWY_UNROLL(6)
-      for (int r = 0; r < group_rows; ++r) {
-        const IntVec row = hn::Set(Ints{}, rows[r][word]);
-        for (int v = 0; v < panel_vectors; ++v) {
-          sums[r][v] = add_quad_products(sums[r][v], centers[v], row);
-        }
-      }
-      codes += panel_slots;
-    } while (++word < words);
+    products_.multiply(first, notes, coded_.codes + panel * words_ * panel_slots, sums);
 
     const std::int64_t line = line_;
     const ByteSet set = coded_;
@@ -188,10 +156,11 @@ class ByteLabeller {
       std::memcpy(&notes[i], codes[i] + words_, sizeof(CodeNote));
       least[i] = all(padding_score);
     }
+    products_.take_block(codes, round_up(count, group_rows));
     float* scores = job_.scratch.scores.data();
     for (std::int64_t panel = 0; panel < needs_[rows[0]]; ++panel) {
       for (std::int64_t i = 0; i < count && panel < needs_[rows[i]]; i += group_rows) {
-        score_panel(codes + i, notes + i, panel, scores + i * line_, least + i);
+        score_panel(i, notes + i, panel, scores + i * line_, least + i);
       }
     }
     float limits[most_block_rows];
@@ -226,7 +195,16 @@ class ByteLabeller {
     std::int32_t* const candidates = job_.scratch.candidates.data() + listed_;
     std::int32_t count = 0;
     FloatVec rest = all(no_limit);
-    for (std::int64_t first = 0; first < panels; first += 64) {
+    // Among few centres most panels have a candidate, and listing is cheaper than branching.
+    const bool lists_all = int_lanes == 16 && panels * panel_slots <= 256;
+    for (std::int64_t slot = 0; lists_all && slot < panels * panel_slots; slot += int_lanes) {
+      const FloatVec score = get(scores + slot);
+      const auto within = hn::Le(score, all(limit));
+      rest = hn::IfThenElse(within, rest, hn::Min(rest, score));
+      count += list_lanes(hn::LoadU(Ints{}, coded_.center_in_slot + slot),
+                          mask_bits(Floats{}, within), candidates + count);
+    }
+    for (std::int64_t first = 0; !lists_all && first < panels; first += 64) {
       std::uint64_t hits[64];
       std::uint64_t hit_panels = 0;
       for (std::int64_t i = 0; i < std::min<std::int64_t>(64, panels - first); ++i) {
@@ -311,6 +289,7 @@ class ByteLabeller {
   RowReader<T> reader_;
   ExactDistance distance_;
   std::int64_t words_;
+  Products products_;
   std::int64_t line_;
   std::int32_t index_mask_;
   float margin_;
@@ -326,9 +305,9 @@ class ByteLabeller {
   std::int64_t listed_ = 0;
 };
 
-template <class T>
+template <class T, class Products>
 bool label_by_bytes(const Task& task, const ByteJob& job) {
-  return ByteLabeller<T>{task, job}.run();
+  return ByteLabeller<T, Products>{task, job}.run();
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "kernels/cpu/amx.hpp"
+
 namespace covey::cpu {
 namespace {
 
@@ -16,24 +18,32 @@ BytePacker::BytePacker(Backend& backend, const Shape& shape, const ByteKernels& 
                        int workers)
     : shape_(shape),
       kernels_(kernels),
+      in_tiles_(kernels.label_rows_in_tiles != nullptr && tile_state() == TileState::passed),
       slots_(round_up(shape.k, kernels.panel_slots)),
       by_center_(backend, shape.centers() * coded_words(shape.d)),
-      by_slot_(backend, shape.sets * slots_ * ceil_div(shape.d, 4)),
+      // Tiles and vectors read past the last of the codes and of the orders.
+      by_slot_(backend, shape.sets * slots_ * ceil_div(shape.d, 4) +
+                            std::int64_t{Tiles::step_words} * Tiles::slots),
       terms_(backend, shape.sets * terms * slots_),
-      orders_(backend, shape.sets * 2 * shape.k),
+      orders_(backend, shape.sets * 2 * shape.k + Tiles::slots),
       sets_(shape.sets) {
   // More rows share each load of a panel, but their scores must leave it room in the cache.
-  const std::int64_t block_rows = group_rows * std::clamp<std::int64_t>(8192 / slots_, 2, 4);
+  const std::int64_t block_rows = round_up(
+      vector_group_rows * std::clamp<std::int64_t>(8192 / slots_, 2, 4), in_tiles_ ? Tiles::rows : 1);
+  const std::int64_t gathered_words =
+      in_tiles_ ? block_rows * round_up(ceil_div(shape.d, 4), Tiles::step_words) : 0;
   const std::int64_t panels = slots_ / kernels.panel_slots;
   for (int worker = 0; worker < workers; ++worker) {
     scratch_.push_back({.block_rows = block_rows,
                         .scores = {backend, block_rows * (slots_ + max_lanes)},
                         .counts = {backend, panels + 2},
-                        .candidates = {backend, slots_ + waiting_candidates}});
+                        .candidates = {backend, slots_ + waiting_candidates + max_lanes},
+.gathered = {backend, gathered_words}});
   }
 }
 
-bool BytePacker::pays_for(const Shape& shape) {
+bool BytePacker::pays_for(const Shape& shape, const ByteKernels& kernels) {
+  if (kernels.panel_slots == 0) return false;
   return shape.d >= 32 && shape.k >= 48 && shape.k * shape.d >= 12'000 && shape.d <= 1 << 15 &&
          shape.k <= 1 << 18;
 }
@@ -63,6 +73,7 @@ void BytePacker::pack(const Frame& frame, const Centers& centers, std::int64_t s
     }
     drift_from[panels] = 0;
   }
+  const std::uint32_t lowering = (128 - kernels_.center_bias) * 0x01010101U;
   const auto pack_slot = [&](std::int64_t slot, int worker) {
     FeatureQuad* out = codes + slot / width * words * width + slot % width;
     if (slot >= k) {
@@ -78,7 +89,7 @@ void BytePacker::pack(const Frame& frame, const Centers& centers, std::int64_t s
       kernels_.code_center(workers.task(0, 0, worker), frame, centers.at(set, c), coded);
     }
     for (std::int64_t word = 0; word < words; ++word) {
-      out[word * width] = coded[word] ^ static_cast<FeatureQuad>(0x80808080);
+      out[word * width] = static_cast<FeatureQuad>((coded[word] ^ 0x80808080U) - lowering);
     }
     CodeNote note{};
     std::memcpy(&note, coded + words, sizeof note);

@@ -21,8 +21,8 @@ struct CodeNote {
   float length;
   /// Bounds the length of the residual, and all rounding in a score.
   float error;
-  /// Takes back what the centres' codes gain by being stored unsigned.
-  std::int32_t offset;
+  /// Of its codes, to take back what the centres' codes gain by being stored unsigned.
+  std::int32_t total;
 };
 
 constexpr std::int64_t coded_words(std::int64_t d) {
@@ -41,15 +41,15 @@ inline constexpr float far_center = 0x1p80F;
 inline constexpr float far_score = 0x1p78F;
 inline constexpr float padding_score = 0x1p120F;
 
-/// Rows that the micro-kernel scores at once.
-inline constexpr int group_rows = 6;
+/// Rows that a micro-kernel scores at once in vector registers.
+inline constexpr int vector_group_rows = 6;
 /// How many candidates may wait to be measured, so that their rows arrive meanwhile.
 inline constexpr std::int64_t waiting_candidates = 48;
 
 /// One set's centres by slot, those that moved farthest first.
 struct ByteSet {
   std::int64_t panels = 0;
-  const FeatureQuad* codes = nullptr;  ///< [panel][word][slot of the panel], each byte plus 128
+  const FeatureQuad* codes = nullptr;  ///< [panel][word][slot of the panel], as unsigned bytes
   const float* steps = nullptr;
   /// Of the rounded centre, at least.
   const float* lengths = nullptr;
@@ -64,11 +64,13 @@ struct ByteSet {
 
 /// One worker's memory.
 struct ByteScratch {
-  /// Rows whose scores are held at once: a multiple of `group_rows`.
+  /// Rows whose scores are held at once: whole groups of the micro-kernel.
   std::int64_t block_rows = 0;
   Buffer<float> scores;             ///< [block_rows][slots + max_lanes]
   Buffer<std::int32_t> counts;      ///< [panels + 2]
-  Buffer<std::int32_t> candidates;  ///< [slots + waiting_candidates]
+  Buffer<std::int32_t> candidates;  ///< [slots + waiting_candidates + max_lanes]
+  /// [block_rows][padded words], if the rows are multiplied in tiles.
+  Buffer<FeatureQuad> gathered;
 };
 
 struct ByteJob {
@@ -87,11 +89,15 @@ struct ByteJob {
 /// All null where the processor has no int8 dot product.
 struct ByteKernels {
   std::int64_t panel_slots = 0;
+  /// What is added to a centre's codes, all of which are smaller.
+  std::uint32_t center_bias = 0;
   void (*code_rows)(const Task&, const Frame&, FeatureQuad* out) = nullptr;
   /// The task only lends its scratch.
   void (*code_center)(const Task&, const Frame&, const double* center, FeatureQuad* out) = nullptr;
   /// Gives up, returning false, once it has measured so much that int16 would have been quicker.
   bool (*label_rows)(const Task&, const ByteJob&) = nullptr;
+  /// The same with AMX, if `tile_state` allows it.
+  bool (*label_rows_in_tiles)(const Task&, const ByteJob&) = nullptr;
 };
 
 /// Packs sets of centres into memory that it allocates once.
@@ -99,12 +105,17 @@ class BytePacker {
  public:
   BytePacker(Backend& backend, const Shape& shape, const ByteKernels& kernels, int workers);
 
-  static bool pays_for(const Shape& shape);
+  static bool pays_for(const Shape& shape, const ByteKernels& kernels);
   bool serves(const Shape& shape) const { return shape.k == shape_.k && shape.sets <= shape_.sets; }
 
   /// `drifts` may be null. Otherwise it tells how far each centre is from where it was last packed.
   void pack(const Frame& frame, const Centers& centers, std::int64_t set, const float* drifts,
             const Workers& workers);
+
+  /// As the kernel of that name.
+  bool label_rows(const Task& task, const ByteJob& job) const {
+    return (in_tiles_ ? kernels_.label_rows_in_tiles : kernels_.label_rows)(task, job);
+  }
 
   const ByteSet& packed(std::int64_t set) const { return sets_[set]; }
   const ByteScratch& scratch(int worker) const { return scratch_[worker]; }
@@ -112,6 +123,7 @@ class BytePacker {
  private:
   Shape shape_;
   ByteKernels kernels_;
+  bool in_tiles_;
   std::int64_t slots_;
   Buffer<FeatureQuad> by_center_;
   Buffer<FeatureQuad> by_slot_;

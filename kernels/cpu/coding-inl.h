@@ -25,10 +25,10 @@ HWY_INLINE void into_frame(const T* point, std::int64_t d, const Frame& frame, f
   }
 }
 
-/// Writes a point's codes and its note. Beyond the squared length `far`, all of it is 0.
+/// Writes a point's codes, up to `top` in size, and its note. Beyond the squared length `far`, all of it is 0.
 template <class T>
 HWY_INLINE void code_point(const Task& task, const Frame& frame, const T* point, float far,
-                           FeatureQuad* out) {
+                           float top, FeatureQuad* out) {
   const std::int64_t d = task.rows.d;
   auto* values = reinterpret_cast<float*>(task.scratch.widened.data());
   into_frame(point, d, frame, values);
@@ -46,7 +46,7 @@ HWY_INLINE void code_point(const Task& task, const Frame& frame, const T* point,
     return;
   }
 
-  const FloatVec step = hn::Mul(hn::MaxOfLanes(Floats{}, largest), hn::Set(Floats{}, 1 / 127.0F));
+  const FloatVec step = hn::Mul(hn::MaxOfLanes(Floats{}, largest), hn::Set(Floats{}, 1 / top));
   const FloatVec inverse = hn::Div(hn::Set(Floats{}, 1), step);
   const hn::Rebind<std::int8_t, Ints> bytes;
   FloatVec residuals = hn::Zero(Floats{});
@@ -66,7 +66,7 @@ HWY_INLINE void code_point(const Task& task, const Frame& frame, const T* point,
   const CodeNote note{.step = hn::GetLane(step),
                       .length = length,
                       .error = residual * (1 + 2 * margin) + margin * length + tiny,
-                      .offset = -128 * hn::GetLane(hn::SumOfLanes(Ints{}, total))};
+                      .total = hn::GetLane(hn::SumOfLanes(Ints{}, total))};
   std::memcpy(out + ceil_div(d, 4), &note, sizeof note);
 }
 
@@ -74,12 +74,13 @@ template <class T>
 void code_rows(const Task& task, const Frame& frame, FeatureQuad* out) {
   const RowReader<T> reader{task};
   for (std::int64_t row = task.begin; row < task.end; ++row, out += coded_words(task.rows.d)) {
-    code_point(task, frame, reader.read(row), far_row, out);
+    code_point(task, frame, reader.read(row), far_row, 127, out);
   }
 }
 
+template <int Bias>
 void code_center(const Task& task, const Frame& frame, const double* center, FeatureQuad* out) {
-  code_point(task, frame, center, far_center, out);
+  code_point(task, frame, center, far_center, Bias - 1, out);
 }
 
 }  // namespace

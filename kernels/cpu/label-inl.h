@@ -121,8 +121,8 @@ HWY_NOINLINE std::int64_t screen_gathered(const Task& task, const Screen& screen
   std::int32_t* const offsets = job.gathered;
   const std::int64_t ahead = round_up(16, pairs);
   const std::int64_t count = marks.list(offsets);
-  marks.for_vectors([&](std::int64_t at, hn::Mask<Ints> chosen, std::int64_t filled) HWY_ATTR {
-    if (pairs > 2 && hn::AllFalse(Ints{}, chosen)) return;
+  marks.for_vectors([&](std::int64_t at, std::uint32_t chosen, std::int64_t filled) HWY_ATTR {
+    if (pairs > 2 && chosen == 0) return;
     const FeaturePair* from = packed.tiles + (at & -tile_rows) * pairs + (at & (tile_rows - 1));
     for (std::int64_t pair = 0; pair < pairs; ++pair) {
       hwy::Prefetch(from + (pair + ahead) * tile_rows);

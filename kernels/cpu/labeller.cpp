@@ -70,7 +70,7 @@ void Labeller::reserve(Backend& backend, const MemoryBudget& budget, const Workl
   gathered_ = {};
   deltas_.reset();
   packer_.emplace(backend, Shape{shape.sets, std::max(shape.k, workload.candidates), shape.d});
-  if (kernels_.bytes.panel_slots > 0 && !bytes_gave_up_ && BytePacker::pays_for(shape)) {
+  if (!bytes_gave_up_ && BytePacker::pays_for(shape, kernels_.bytes)) {
     byte_packer_.emplace(backend, shape, kernels_.bytes, workers_.count());
   }
   if (workload.sums.d > 0)
@@ -124,7 +124,7 @@ bool Labeller::assign_by_bytes(Pass& pass) {
       std::int32_t* labels = Pass::place_for_labels(task, bounds[set]);
       const ByteJob job{frame_, rows,        byte_packer_->packed(set),          centers,
                         set,    bounds[set], byte_packer_->scratch(task.worker), labels};
-      if (kernels_.bytes.label_rows(task, job)) {
+      if (byte_packer_->label_rows(task, job)) {
         pass.deliver(task, set, labels);
       } else {
         gave_up = true;

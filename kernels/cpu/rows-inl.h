@@ -20,16 +20,44 @@ constexpr std::int64_t double_lanes = hn::MaxLanes(Doubles{});
 /// Bit i is lane i.
 template <class Tag>
 HWY_INLINE std::uint32_t mask_bits(Tag tag, hn::Mask<Tag> mask) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  if constexpr (hn::MaxLanes(Tag{}) >= 8) return mask.raw;
+#endif
   std::uint8_t bytes[8] = {};
   hn::StoreMaskBits(tag, mask, bytes);
   return bytes[0] | std::uint32_t{bytes[1]} << 8;
 }
 
-/// Writes the chosen lanes, and perhaps a whole vector, to `list`. Returns how many were chosen.
+#if HWY_TARGET == HWY_AVX2
+/// By mask: the numbers of its set bits, a byte each.
+constexpr auto set_bits = [] {
+  std::array<std::uint64_t, 256> table{};
+  for (unsigned mask = 1; mask < table.size(); ++mask) {
+    table[mask] = table[mask & (mask - 1)] << 8 | std::countr_zero(mask);
+  }
+  return table;
+}();
+#endif
+
+/// Writes the lanes whose bits are set, and perhaps a whole vector, to `list`. Returns their number.
+/// Highway 1.0's Compress copies its table on every call with AVX2.
+HWY_INLINE std::int64_t list_lanes(IntVec lanes, std::uint32_t bits, std::int32_t* list) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // On AMD processors, compressing to memory is microcoded, and the zeroing form waits for the last.
+  lanes.raw = _mm512_mask_compress_epi32(lanes.raw, static_cast<__mmask16>(bits), lanes.raw);
+#elif HWY_TARGET == HWY_AVX2
+  lanes.raw = _mm256_permutevar8x32_epi32(lanes.raw,
+                                          _mm256_cvtepu8_epi32(_mm_loadu_si64(&set_bits[bits])));
+#else
+  const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(bits)};
+  lanes = hn::CompressBits(lanes, bytes);
+#endif
+  hn::StoreU(lanes, Ints{}, list);
+  return std::popcount(bits);
+}
+
 HWY_INLINE std::int64_t list_lanes(IntVec lanes, hn::Mask<Ints> chosen, std::int32_t* list) {
-  // Compressing straight to memory is microcoded on AMD processors.
-  hn::StoreU(hn::Compress(lanes, chosen), Ints{}, list);
-  return static_cast<std::int64_t>(hn::CountTrue(Ints{}, chosen));
+  return list_lanes(lanes, mask_bits(Ints{}, chosen), list);
 }
 
 /// A bit for each row of a task. Marking all rows before listing any keeps loads from waiting on
@@ -56,7 +84,7 @@ class RowMarks {
     return marked;
   }
 
-  /// Calls visit(at, mask, marked rows before it) for vectors that cover the marked rows.
+  /// Calls visit(at, bits, marked rows before it) for vectors that cover the marked rows.
   template <class Visit>
   HWY_INLINE std::int64_t for_vectors(Visit visit) const {
     std::int64_t before = 0;
@@ -65,9 +93,8 @@ class RowMarks {
       if (bits == 0) continue;
       HWY_UNROLL(8)
       for (std::int64_t lane = 0; lane < 64; lane += int_lanes) {
-        const std::uint64_t own = bits >> lane & ((1U << int_lanes) - 1);
-        visit(64 * word + lane,
-              hn::LoadMaskBits(Ints{}, reinterpret_cast<const std::uint8_t*>(&own)), before);
+        const std::uint32_t own = bits >> lane & ((1U << int_lanes) - 1);
+        visit(64 * word + lane, own, before);
         before += std::popcount(own);
       }
     }
@@ -76,8 +103,8 @@ class RowMarks {
 
   /// Writes the marked rows, and perhaps a vector more. Returns their number.
   HWY_INLINE std::int64_t list(std::int32_t* out) const {
-    return for_vectors([&](std::int64_t at, hn::Mask<Ints> mask, std::int64_t before) HWY_ATTR {
-      list_lanes(hn::Iota(Ints{}, static_cast<std::int32_t>(at)), mask, out + before);
+    return for_vectors([&](std::int64_t at, std::uint32_t bits, std::int64_t before) HWY_ATTR {
+      list_lanes(hn::Iota(Ints{}, static_cast<std::int32_t>(at)), bits, out + before);
     });
   }
 
@@ -125,8 +152,11 @@ class RowReader {
                       ? rows_.n - ceil_div(overread_bytes, d_ * sizeof(T))
                       : 0),
         row_bytes_(rows_.row_stride * size_of(rows_.storage())),
+        // The last vector that is loaded may reach into a further line.
         prefetched_bytes_(
-            rows_.column_stride == 1 ? std::min((d_ - 1) * size_of(rows_.storage()), 512L) : 0),
+            rows_.column_stride == 1
+                ? std::min(round_up(d_, double_lanes) * size_of(rows_.storage()) - 1, 512L)
+                : 0),
         scratch_(reinterpret_cast<T*>(task.scratch.loaded.data())) {}
 
   /// At most `max_tile_rows` rows.

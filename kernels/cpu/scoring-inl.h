@@ -125,6 +125,9 @@ HWY_NOINLINE std::int64_t screen_rows(const Task& task, const Screen& screen, co
       hwy::Prefetch(rows.to_fetch + at);
       hwy::Prefetch(rows.norms + at + 4 * tile_rows);
     }
+    if (rows.pair_step == tile_rows && pairs <= 16) {
+      for (std::int64_t at = 0; at < pairs * tile_rows; at += 16) hwy::Prefetch(tile + at + 1024);
+    }
     BestTwo found[tile_vectors];
     IntVec best_group[tile_vectors];
     search_group(tile, centers, 0, pairs, rows.pair_step, found);

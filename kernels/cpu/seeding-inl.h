@@ -91,6 +91,54 @@ HWY_NOINLINE std::int64_t screen_candidates(const Task& task, const Screen& scre
   return listed;
 }
 
+/// Does the task's whole vectors of rows, and returns how many rows that is.
+template <class T>
+HWY_NOINLINE HWY_FLATTEN std::int64_t try_on_narrow(const Task& task, const TryCandidates& call,
+                                                    std::int64_t set, std::int64_t* gains) {
+  const std::int64_t trials = call.candidates.shape.k;
+  const std::int64_t first = set * task.rows.n + task.begin;
+  const double* const nearest = call.nearest + first;
+  auto* const closer = reinterpret_cast<std::int32_t*>(call.closer) + first;
+  const double* const weights = task.rows.weights;
+  const std::int64_t begin = task.begin;
+  NarrowPoint points[max_candidates];
+  // One task's masses stay far below 2^53, so doubles add them exactly.
+  DoubleVec saved[max_candidates];
+  for (std::int64_t trial = 0; trial < trials; ++trial) {
+    points[trial] = {call.candidates.at(set, trial), task.rows.d};
+    saved[trial] = hn::Zero(Doubles{});
+  }
+  const DoubleVec factor = hn::Set(Doubles{}, MassScale{call.peaks[set]}.factor);
+  const auto try_rows = [&](std::int64_t offset, const NarrowRows& rows) HWY_ATTR {
+    hwy::Prefetch(nearest + offset + 256);
+    hwy::Prefetch(closer + offset + 256);
+    const DoubleVec before = load_doubles(nearest + offset);
+    const DoubleVec weight =
+        weights != nullptr ? load_doubles(weights + begin + offset) : hn::Set(Doubles{}, 1);
+    const auto mass = [&](DoubleVec distance)
+                          HWY_ATTR { return hn::Ceil(hn::Mul(hn::Mul(weight, distance), factor)); };
+    const DoubleVec mass_before = mass(before);
+    auto bits = hn::Zero(Longs{});
+    for (std::int64_t trial = trials - 1; trial >= 0; --trial) {
+      const DoubleVec after = rows.distances_to(points[trial]);
+      const auto nearer = hn::Lt(after, before);
+      bits = hn::Sub(hn::Add(bits, bits), hn::BitCast(Longs{}, hn::VecFromMask(Doubles{}, nearer)));
+      saved[trial] =
+          hn::Add(saved[trial], hn::IfThenElseZero(nearer, hn::Sub(mass_before, mass(after))));
+    }
+    std::int64_t lanes[double_lanes];
+    hn::StoreU(bits, Longs{}, lanes);
+    for (int lane = 0; lane < double_lanes; ++lane) {
+      closer[offset + lane] = static_cast<std::int32_t>(lanes[lane]);
+    }
+  };
+  const std::int64_t done = visit_narrow<T>(task, try_rows);
+  for (std::int64_t trial = 0; trial < trials; ++trial) {
+    gains[trial] += static_cast<std::int64_t>(fold_halves(Doubles{}, saved[trial]));
+  }
+  return done;
+}
+
 template <class T>
 HWY_FLATTEN void try_candidates(const Task& task, const Screen& screen, const TryCandidates& call,
                                 std::int64_t* gains) {
@@ -98,14 +146,22 @@ HWY_FLATTEN void try_candidates(const Task& task, const Screen& screen, const Tr
   const double* const nearest = call.nearest + first;
   std::uint32_t* const closer = call.closer + first;
   std::int32_t* const suspects = task.scratch.labels.data();
-  const std::int64_t count = screen_candidates(task, screen, nearest, suspects);
-  std::fill_n(closer, task.end - task.begin, 0);
-
+  std::int32_t* const listed = task.scratch.listed.data();
   const std::int64_t d = task.rows.d;
+  std::int64_t count = 0;
+  if (d <= narrow_features) {
+    const std::int64_t done = try_on_narrow<T>(task, call, screen.set, gains);
+    count = task.end - task.begin - done;
+    std::iota(listed, listed + count, done);
+    std::fill_n(suspects + done, count, (std::int64_t{1} << call.candidates.shape.k) - 1);
+  } else {
+    count = screen_candidates(task, screen, nearest, suspects);
+    std::fill_n(closer, task.end - task.begin, 0);
+  }
+
   const double* const candidates = call.candidates.at(screen.set, 0);
   const ExactDistance distance{d};
   const MassScale scale{call.peaks[screen.set]};
-  const std::int32_t* listed = task.scratch.listed.data();
   visit_listed<T>(task, listed, count, [&](std::int64_t offset, const T* row) HWY_ATTR {
     const double weight = task.rows.weight(task.begin + offset);
     const double before = nearest[offset];
@@ -131,6 +187,7 @@ void adopt_candidate(const Task& task, const AdoptCandidate& call, std::int64_t 
   const auto* closer = reinterpret_cast<const std::int32_t*>(call.closer);
   std::int32_t* const listed = task.scratch.listed.data();
   const RowMarks won{count, [&](std::int64_t at) HWY_ATTR {
+                       if (closer != nullptr) hwy::Prefetch(closer + first + at + 512);
                        return hn::TestBit(
                            closer != nullptr ? hn::LoadU(Ints{}, closer + first + at) : bit, bit);
                      }};

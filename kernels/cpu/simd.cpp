@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <numeric>
 #include <type_traits>
 #include <utility>
 
@@ -24,6 +25,7 @@
 // The -inl.h files have no include guards: each is included here alone, in order of dependence.
 // clang-format off
 #include "kernels/cpu/rows-inl.h"
+#include "kernels/cpu/transpose-inl.h"
 #include "kernels/cpu/distance-inl.h"
 #include "kernels/cpu/pairwise-inl.h"
 #include "kernels/cpu/tiles-inl.h"
@@ -31,6 +33,7 @@
 #include "kernels/cpu/label-inl.h"
 #include "kernels/cpu/digits-inl.h"
 #include "kernels/cpu/move-inl.h"
+#include "kernels/cpu/narrow-inl.h"
 #include "kernels/cpu/seeding-inl.h"
 // clang-format on
 

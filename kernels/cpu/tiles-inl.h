@@ -16,9 +16,12 @@ HWY_INLINE IntVec add_pair_products(IntVec sums, IntVec a, IntVec b) {
   asm("vpdpwssd %2, %1, %0" : "+v"(sums.raw) : "v"(a.raw), "v"(b.raw));
   return sums;
 #elif HWY_TARGET == HWY_AVX3
-  return hn::Add(sums, IntVec{_mm512_madd_epi16(a.raw, b.raw)});
+  // With the intrinsic, g++ copies every sum between registers in each round.
+  asm("vpaddd %1, %0, %0" : "+v"(sums.raw) : "v"(_mm512_madd_epi16(a.raw, b.raw)));
+  return sums;
 #elif HWY_TARGET == HWY_AVX2
-  return hn::Add(sums, IntVec{_mm256_madd_epi16(a.raw, b.raw)});
+  asm("vpaddd %1, %0, %0" : "+x"(sums.raw) : "x"(_mm256_madd_epi16(a.raw, b.raw)));
+  return sums;
 #else
   const auto low = [](IntVec pair) HWY_ATTR { return hn::ShiftRight<16>(hn::ShiftLeft<16>(pair)); };
   const IntVec products =
