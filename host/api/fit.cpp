@@ -9,6 +9,7 @@
 #include "host/methods/fuzziness.hpp"
 #include "host/methods/fuzzy.hpp"
 #include "host/methods/kmeans.hpp"
+#include "host/methods/metrics/names.hpp"
 #include "host/methods/minibatch.hpp"
 #include "host/methods/population.hpp"
 #include "host/methods/scorer.hpp"
@@ -37,6 +38,7 @@ void check_sample(const Method& method, std::int64_t train_rows) {
 template <class Method>
 Result fit_with(const MatrixView& rows, const Method& method, const Settings& settings) {
   check_shape(rows);
+  check_metric(method.metric);
   check_options(method, rows);
   check_range("train_rows", static_cast<double>(settings.train_rows), 0, unbounded);
   const bool samples = settings.train_rows > 0 && settings.train_rows < rows.rows;
@@ -96,11 +98,13 @@ Result partial_fit(const MatrixView& rows, const MiniBatchKMeans& method, const 
     return result;
   };
   if (earlier != nullptr) {
+    check_metric(earlier->metric);
     const JobSize job = job_of_passes(2, earlier->centers.rows(), rows);
     return with_engine(checked(rows, *earlier), earlier->metric, settings, job, step,
                        &earlier->scaling);
   }
   check_shape(rows);
+  check_metric(method.metric);
   check_options(method, rows);
   return with_engine(rows, method.metric, settings, job_size(method, rows), step);
 }
@@ -116,6 +120,7 @@ Result fit(const MatrixView& rows, const PopulationSearch& method, const Setting
 std::vector<double> fitness(const MatrixView& rows, const MatrixView& centers, std::int64_t k,
                             const FitnessOptions& options, const Settings& settings) {
   check_shape(rows);
+  check_metric(options.metric);
   check_range("k", static_cast<double>(k), 1, unbounded);
   if (centers.rows < k || centers.rows % k != 0) {
     throw ConfigError{

@@ -7,6 +7,7 @@
 #include "host/api/model_checks.hpp"
 #include "host/engine/checks.hpp"
 #include "host/methods/common_options.hpp"
+#include "host/methods/metrics/model_costs.hpp"
 #include "host/methods/partition.hpp"
 #include "host/methods/tiles.hpp"
 #include "kernels/steps/membership_steps.hpp"
@@ -25,7 +26,7 @@ bool are_few(const Model& model, const MatrixView& rows, const Compute& compute)
 template <class T>
 std::optional<Prediction> nearest_by_definition(const Model& model, const MatrixView& view) {
   const PreparedRows data{checked(view, model), {}, model.scaling, model.metric, Threads{1}};
-  if (!data.directionless().empty()) return std::nullopt;
+  if (!data.is_squared() || !data.directionless().empty()) return std::nullopt;
   const Rows& rows = data.rows();
   Prediction found{Array<std::int32_t>(rows.n), Array<double>(rows.n), "cpu"};
   std::vector<double> values(rows.d);
@@ -59,7 +60,7 @@ class Predictor {
     host_centers_ = to_doubles(model.centers);
     values_ = engine_.upload(host_centers_);
     centers_ = {values_.data(), {1, k_, rows.cols}};
-    engine_.reserve({.shape = centers_.shape});
+    if (data_.is_squared()) engine_.reserve({.shape = centers_.shape});
   }
 
   Prediction nearest(std::int64_t top) {
@@ -85,41 +86,80 @@ class Predictor {
   }
 
   void stream_memberships(const BlockSink& sink) {
-    const bool fuzzy = model_.fuzziness > 0;
-    const Array<std::int32_t> labels =
-        fuzzy ? Array<std::int32_t>{} : engine_.on_host(label_rows(engine_, centers_));
-    const auto belong_to = [&](std::span<double> block, std::int64_t i, std::int32_t label) {
-      std::ranges::fill(block.subspan(i * k_, k_), 0);
-      block[i * k_ + label] = 1;
-    };
     auto zero_row = data_.directionless().begin();
-    for_blocks(
-        [&](std::int64_t first, std::span<double> block) {
-          const std::int64_t count = std::ssize(block) / k_;
-          for (std::int64_t i = 0; i < count && !fuzzy; ++i) belong_to(block, i, labels[first + i]);
-          for (; zero_row != data_.directionless().end() && *zero_row < first + count; ++zero_row) {
-            belong_to(block, *zero_row - first, 0);
-          }
-          sink(first, {block.data(), count, k_});
-        },
-        fuzzy);
+    const auto hand_on = [&](std::int64_t first, std::span<double> block) {
+      const std::int64_t count = std::ssize(block) / k_;
+      for (; zero_row != data_.directionless().end() && *zero_row < first + count; ++zero_row) {
+        belong_to(block.subspan((*zero_row - first) * k_, k_), 0);
+      }
+      sink(first, {block.data(), count, k_});
+    };
+    if (model_.fuzziness > 0) {
+      for_blocks(hand_on, /*as_memberships=*/true);
+    } else if (model_.rough_threshold > 0) {
+      for_blocks([&](std::int64_t first, std::span<double> block) {
+        for (std::size_t at = 0; at < block.size(); at += k_) share_roughly(block.subspan(at, k_));
+        hand_on(first, block);
+      });
+    } else {
+      for_blocks_of_labels(hand_on);
+    }
   }
 
  private:
-  /// Calls visit(first row, squared distances or else memberships) for blocks that cover the rows.
+  static void belong_to(std::span<double> row, std::int32_t label) {
+    std::ranges::fill(row, 0);
+    row[label] = 1;
+  }
+
+  /// From squared distances to equal shares of the centres within the threshold.
+  void share_roughly(std::span<double> row) const {
+    const double limit = model_.rough_threshold * std::sqrt(std::ranges::min(row));
+    for (double& value : row) value = std::sqrt(value) <= limit ? 1 : 0;
+    const double members = std::accumulate(row.begin(), row.end(), 0.0);
+    for (double& value : row) value /= members;
+  }
+
+  template <class Visit>
+  void for_blocks_of_labels(Visit visit) {
+    const Array<std::int32_t> labels =
+        data_.is_squared() ? engine_.on_host(label_rows(engine_, centers_)) : nearest_one().labels;
+    const std::int64_t n = data_.rows().n;
+    const std::int64_t block_rows = std::min(n, ceil_div(1 << 20, k_));
+    std::vector<double> block(block_rows * k_);
+    for (std::int64_t first = 0; first < n; first += block_rows) {
+      const std::int64_t count = std::min(block_rows, n - first);
+      for (std::int64_t i = 0; i < count; ++i)
+        belong_to(std::span{block}.subspan(i * k_, k_), labels[first + i]);
+      visit(first, std::span{block}.first(count * k_));
+      engine_.report({.stage = "memberships", .done = first + count, .total = n});
+    }
+  }
+
+  /// Calls visit(first row, dissimilarities or else memberships) for blocks that cover the rows.
   template <class Visit>
   void for_blocks(Visit visit, bool as_memberships = false) {
-    for_tiles(engine_, centers_, engine_.upload(penalties_),
-              [&](std::int64_t first, const DistanceTile& tile, const Buffer<double>& values) {
-                if (as_memberships) {
-                  engine_.for_each({steps::ShareOut{tile, {SoftKind::fuzzy, model_.fuzziness}}});
-                }
-                const Array<double> block = engine_.on_host(values);
-                visit(first, std::span{block}.first(tile.count * k_));
-              });
+    const auto take = [&](std::int64_t first, const DistanceTile& tile,
+                          const Buffer<double>& values) {
+      if (as_memberships) {
+        engine_.for_each({steps::ShareOut{tile, {SoftKind::fuzzy, model_.fuzziness}}});
+      }
+      const Array<double> block = engine_.on_host(values);
+      visit(first, std::span{block}.first(tile.count * k_));
+    };
+    // A rough model's sets are told apart by exact distances.
+    if (data_.is_squared() && model_.rough_threshold == 0) {
+      for_tiles(engine_, centers_, engine_.upload(penalties_), take);
+    } else {
+      ModelCosts{engine_, model_}.for_tiles(take);
+    }
   }
 
   Prediction nearest_one() {
+    if (!data_.is_squared()) {
+      const Partition partition = ModelCosts{engine_, model_}.partition();
+      return {.labels = partition.labels, .distances = partition.distances};
+    }
     const auto labels = label_rows(engine_, centers_, model_.priors, model_.fuzziness);
     const Partition partition = best_partition(engine_, centers_, labels, /*with_distances=*/true);
     return {.labels = partition.labels, .distances = partition.distances};
@@ -166,7 +206,7 @@ class Predictor {
     std::erase_if(ranking, [&](const auto& entry) { return entry.first > limit; });
     const std::int64_t d = data_.rows().d;
     for (auto& [distance, c] : ranking) {
-      distance = squared_distance(row, &host_centers_[c * d], d);
+      if (data_.is_squared()) distance = squared_distance(row, &host_centers_[c * d], d);
     }
     std::ranges::sort(ranking, {}, [&](const auto& entry) {
       return std::pair{entry.first * penalties_[entry.second], entry.second};

@@ -34,14 +34,14 @@ std::string describe_sizes(const std::vector<std::int64_t>& sizes) {
 
 std::string describe_ending(const Result& fit) {
   // A search is meant to run to its limit.
-  const char* const how = fit.interrupted               ? "interrupted"
-                          : fit.objective_before_polish ? "ended"
-                          : fit.converged               ? "converged"
-                                                        : "stopped before converging,";
-  return fmt::format(
-      "{} after {}{}", how,
-      counted(fit.iterations, fit.objective_before_polish ? "generation" : "iteration"),
-      fit.n_init > 1 ? fmt::format(", best of {} restarts", fit.n_init) : "");
+  const bool is_search = fit.objective_before_polish || !fit.front.empty();
+  const char* const how = fit.interrupted ? "interrupted"
+                          : is_search     ? "ended"
+                          : fit.converged ? "converged"
+                                          : "stopped before converging,";
+  return fmt::format("{} after {}{}", how,
+                     counted(fit.iterations, is_search ? "generation" : "iteration"),
+                     fit.n_init > 1 ? fmt::format(", best of {} restarts", fit.n_init) : "");
 }
 
 }  // namespace
@@ -62,6 +62,13 @@ std::string summary(const Report& report) {
     if (fit->partition_coefficient) {
       text += line("fuzziness", fmt::format("{:.4g}, partition coefficient {:.3f}",
                                             fit->model.fuzziness, *fit->partition_coefficient));
+    }
+    if (fit->model.metric == Metric::mixed)
+      text += line("gamma", fmt::format("{:.6g}", fit->model.gamma));
+    if (!fit->front.empty()) {
+      text += line("front",
+                   fmt::format("{} on {} and {}", counted(std::ssize(fit->front), "clustering"),
+                               fit->front_objectives[0], fit->front_objectives[1]));
     }
     if (fit->train_rows > 0) text += line("sample", counted(fit->train_rows, "row"));
     text += line("fit", describe_ending(*fit));

@@ -4,6 +4,7 @@
 
 #include "kernels/cuda/cuda_backend.hpp"
 #include "kernels/steps/matrix_steps.hpp"
+#include "kernels/steps/row_means.hpp"
 #include "kernels/steps/row_steps.hpp"
 
 namespace covey {
@@ -127,15 +128,28 @@ std::vector<double> GpuMatrix::at_ranks(std::span<const std::int64_t> ranks) {
   return values;
 }
 
-Array<double> GpuMatrix::inverse_lengths(std::span<const double> shift,
-                                         std::span<const double> factor) {
+template <class OneStep>
+Array<double> GpuMatrix::of_each_row(std::span<const double> shift, std::span<const double> factor,
+                                     std::span<const double> row_shift) {
+  const Buffer<double> row_shifts = upload(row_shift);
   const Buffer<double> shifts = upload(shift);
   const Buffer<double> factors = upload(factor);
   Rows scaled = rows_;
   scaled.shift = shifts.data();
   scaled.factor = factors.data();
+  scaled.row_shift = row_shifts.data();
   const Buffer<double> out{*backend_, rows_.n};
-  return result_of(steps::InverseLengths{scaled, out.data()}, out);
+  return result_of(OneStep{scaled, out.data()}, out);
+}
+
+Array<double> GpuMatrix::row_means(std::span<const double> shift, std::span<const double> factor) {
+  return of_each_row<steps::RowMeans>(shift, factor, {});
+}
+
+Array<double> GpuMatrix::inverse_lengths(std::span<const double> shift,
+                                         std::span<const double> factor,
+                                         std::span<const double> row_shift) {
+  return of_each_row<steps::InverseLengths>(shift, factor, row_shift);
 }
 
 HostCopy GpuMatrix::download() {

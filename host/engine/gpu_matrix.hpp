@@ -43,11 +43,17 @@ class GpuMatrix {
   std::vector<double> at_ranks(std::span<const std::int64_t> ranks);
 
   /// Of each row, once `shift` and `factor` are applied, unless those are empty.
-  Array<double> inverse_lengths(std::span<const double> shift, std::span<const double> factor);
+  Array<double> row_means(std::span<const double> shift, std::span<const double> factor);
+  /// The same, once each row's `row_shift` is subtracted too.
+  Array<double> inverse_lengths(std::span<const double> shift, std::span<const double> factor,
+                                std::span<const double> row_shift = {});
 
   HostCopy download();
 
  private:
+  template <class OneStep>
+  Array<double> of_each_row(std::span<const double> shift, std::span<const double> factor,
+                            std::span<const double> row_shift);
   template <class T>
   Buffer<T> upload(std::span<const T> values);
   template <class T>

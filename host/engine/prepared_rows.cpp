@@ -10,6 +10,7 @@
 #include "host/engine/checks.hpp"
 #include "host/engine/gpu_matrix.hpp"
 #include "kernels/steps/matrix_steps.hpp"
+#include "kernels/steps/row_means.hpp"
 
 namespace covey {
 namespace {
@@ -22,14 +23,15 @@ Rows scaled_rows(const MatrixView& view, const Scaling& scaling) {
   return rows;
 }
 
-Array<double> inverse_lengths(const Rows& rows, const Threads& threads) {
-  Array<double> factors(rows.n);
+template <auto measure>
+Array<double> of_each_row(const Rows& rows, const Threads& threads) {
+  Array<double> values(rows.n);
   threads.for_ranges(rows.n, ceil_div(65536, rows.d),
                      [&](std::int64_t begin, std::int64_t end, int) {
                        for (std::int64_t row = begin; row < end; ++row)
-                         factors[row] = inverse_length(rows, row);
+                         values[row] = measure(rows, row);
                      });
-  return factors;
+  return values;
 }
 
 }  // namespace
@@ -42,14 +44,20 @@ PreparedRows::PreparedRows(const MatrixView& rows, std::span<const double> weigh
       metric_(metric),
       weight_sizes_(check_weights(weights, rows.rows)),
       rows_(scaled_rows(rows, scaling_)) {
-  if (metric == Metric::cosine || scaling_.kind == Scale::unit) normalise(threads);
+  if (is_angular() || scaling_.kind == Scale::unit) normalise(threads);
   if (rows_.weights == nullptr && !weights.empty()) rows_.weights = weights.data();
 }
 
 void PreparedRows::normalise(const Threads& threads) {
-  row_factors_ = original_.gpu < 0
-                     ? inverse_lengths(rows_, threads)
-                     : GpuMatrix{original_}.inverse_lengths(scaling_.shift, scaling_.factor);
+  const bool on_host = original_.gpu < 0;
+  if (metric_ == Metric::correlation) {
+    row_shifts_ = on_host ? of_each_row<row_mean>(rows_, threads)
+                          : GpuMatrix{original_}.row_means(scaling_.shift, scaling_.factor);
+    rows_.row_shift = row_shifts_.data();
+  }
+  row_factors_ =
+      on_host ? of_each_row<inverse_length>(rows_, threads)
+              : GpuMatrix{original_}.inverse_lengths(scaling_.shift, scaling_.factor, row_shifts_);
   rows_.row_factor = row_factors_.data();
   std::vector<std::int64_t> zero_rows;
   for (std::int64_t row = 0; row < rows_.n; ++row) {
@@ -57,7 +65,7 @@ void PreparedRows::normalise(const Threads& threads) {
   }
   if (zero_rows.empty()) return;
   check_values(original_);  // an overflowing length gives a factor of 0 too
-  if (metric_ != Metric::cosine) return;
+  if (!is_angular()) return;
 
   directionless_ = std::move(zero_rows);
   effective_weights_ = Array<double>(rows_.n);
@@ -103,13 +111,20 @@ std::vector<double> PreparedRows::prepare_centers(const MatrixView& centers) con
     return prepare_centers(GpuMatrix{centers}.download().view);
   }
   check_values(centers, name);
-  const Rows scaled = scaled_rows(centers, scaling_);
+  Rows scaled = scaled_rows(centers, scaling_);
+  Array<double> means;
+  if (metric_ == Metric::correlation) {
+    means = of_each_row<row_mean>(scaled, Threads{1});
+    scaled.row_shift = means.data();
+  }
   std::vector<double> values;
   for (std::int64_t c = 0; c < centers.rows; ++c) {
-    const double factor = metric_ == Metric::cosine ? inverse_length(scaled, c) : 1;
+    const double factor = is_angular() ? inverse_length(scaled, c) : 1;
     if (factor == 0) {
       throw DataError{{.place = fmt::format("{}, row {}", name, c),
-                       .cause = "a centre of length zero has no cosine distance",
+                       .cause = metric_ == Metric::cosine
+                                    ? "a centre of length zero has no cosine distance"
+                                    : "a constant centre has no correlation",
                        .remedy = "give it a direction, or use --metric sqeuclidean"}};
     }
     for (std::int64_t f = 0; f < rows_.d; ++f) {

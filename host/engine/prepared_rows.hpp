@@ -29,14 +29,17 @@ class PreparedRows {
   Metric metric() const { return metric_; }
   const std::optional<Magnitudes>& weight_sizes() const { return weight_sizes_; }
 
-  /// Under cosine, the rows of length zero, in order. They weigh nothing in `rows()`, cost 1 at
-  /// every centre and belong to cluster 0.
+  /// The rows of length zero under cosine, or the constant ones under correlation, in order. They
+  /// weigh nothing in `rows()`, cost 1 at every centre and belong to cluster 0.
   const std::vector<std::int64_t>& directionless() const { return directionless_; }
   double directionless_weight() const { return directionless_weight_; }
   double given_weight(std::int64_t row) const { return weights_.empty() ? 1 : weights_[row]; }
 
   /// Whether rows and centres have unit length, so that a squared distance is twice the cost.
   bool is_angular() const { return metric_ == Metric::cosine || metric_ == Metric::correlation; }
+
+  /// Whether the primitives, which know only squared distances, measure this metric.
+  bool is_squared() const { return metric_ == Metric::sqeuclidean || is_angular(); }
 
   /// What a value of `dissimilarity()` comes to in the objective, and as a distance that users see.
   double cost(double value) const {
@@ -62,6 +65,7 @@ class PreparedRows {
   Metric metric_;
   std::optional<Magnitudes> weight_sizes_;
   Rows rows_;
+  Array<double> row_shifts_;
   Array<double> row_factors_;
   Array<double> effective_weights_;
   std::vector<std::int64_t> directionless_;

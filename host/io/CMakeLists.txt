@@ -10,6 +10,7 @@ add_library(covey_io STATIC
   features.cpp
   header_finder.cpp
   images.cpp
+  indexed_columns.cpp
   input_file.cpp
   names.cpp
   npy.cpp

@@ -27,6 +27,16 @@ std::string level_of(std::string_view text) {
   return normalized(is_whole ? text.substr(0, text.size() - 2) : text);
 }
 
+// The whole of a short cell, or of an array's: no number's bits are those of a NaN.
+std::optional<std::uint64_t> key_of(const Cell& cell) {
+  if (cell.text.empty() && !std::isnan(cell.number))
+    return std::bit_cast<std::uint64_t>(cell.number);
+  if (cell.text.size() > 6) return std::nullopt;
+  std::uint64_t key = 0;
+  for (const char c : cell.text) key = key << 8 | static_cast<unsigned char>(c);
+  return key | (0x7ff8 + cell.text.size()) << 48;
+}
+
 }  // namespace
 
 void TextCollector::add(std::size_t part, std::int64_t row, const Cell& cell) {
@@ -68,36 +78,55 @@ bool are_distinct(const TextColumn& column) {
   return true;
 }
 
-void CategoryCollector::add(int worker, std::int64_t row, const Cell& cell) {
-  Values& values = seen_[worker];
-  if (std::ssize(values) > most_levels_) return;
+CategoryCollector::Seen& CategoryCollector::look_up(Values& values, std::int64_t row,
+                                                    const Cell& cell) const {
   std::string buffer;
   const std::string_view text = text_of(cell, buffer);
   auto found = values.find(text);
   if (found == values.end()) {
     found = values.emplace(text, Seen{static_cast<std::int32_t>(values.size()), row}).first;
   }
-  found->second.first_row = std::min(found->second.first_row, row);
-  codes_[row] = found->second.code;
+  return found->second;
+}
+
+void CategoryCollector::add(int worker, std::int64_t row, const Cell& cell) {
+  constexpr int recent_bits = 6;
+  auto& [values, recent] = seen_[worker];
+  if (std::ssize(values) > plan_.most_levels) return;
+  Seen* seen = nullptr;
+  if (const std::optional<std::uint64_t> key = key_of(cell); key && row >= 1 << recent_bits) {
+    recent.resize(1 << recent_bits);
+    Recent& slot = recent[*key * 0x9e3779b97f4a7c15 >> (64 - recent_bits)];
+    if (slot.seen == nullptr || slot.key != *key) slot = {*key, &look_up(values, row, cell)};
+    seen = slot.seen;
+  } else {
+    seen = &look_up(values, row, cell);
+  }
+  seen->first_row = std::min(seen->first_row, row);
+  codes_[row] = seen->code;
 }
 
 std::optional<CategoryColumn> CategoryCollector::finish(const Source& source,
                                                         std::span<const int> workers) && {
   std::map<std::string_view, Seen> all;
-  for (const Values& values : seen_) {
+  for (const auto& [values, recent] : seen_) {
     for (const auto& [text, seen] : values) {
       Seen& merged = all.try_emplace(text, seen).first->second;
       merged.first_row = std::min(merged.first_row, seen.first_row);
     }
   }
-  if (std::ssize(all) > most_levels_) return std::nullopt;
+  if (std::ssize(all) > plan_.most_levels) return std::nullopt;
 
   const TableColumn& column = source.info().columns[column_];
+  // Some formats hand truth values over as numbers.
+  const bool names_bits = plan_.role == Role::category && column.declared == Declared::boolean;
   std::map<std::string, std::vector<Seen*>> spellings;
   for (auto& [text, seen] : all) {
     seen.code = CategoryColumn::missing;
     try {
-      if (!is_missing_text(text, column.declared)) spellings[level_of(text)].push_back(&seen);
+      if (is_missing_text(text, plan_.spells_missing ? Declared::text : column.declared)) continue;
+      const bool is_bit = names_bits && (text == "0" || text == "1");
+      spellings[is_bit ? (text == "1" ? "true" : "false") : level_of(text)].push_back(&seen);
     } catch (RowFault& fault) {
       fault.column = column_;
       source.fail_at(seen.first_row, [&](std::span<const Cell>) { return fault; });
@@ -110,7 +139,7 @@ std::optional<CategoryColumn> CategoryCollector::finish(const Source& source,
   }
 
   std::vector<std::vector<std::int32_t>> recode;
-  for (const Values& values : seen_) {
+  for (const auto& [values, recent] : seen_) {
     recode.emplace_back(values.size());
     for (const auto& [text, seen] : values) recode.back()[seen.code] = all.at(text).code;
   }

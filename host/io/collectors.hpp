@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "host/io/columns.hpp"
+#include "host/io/plan.hpp"
 #include "host/io/source.hpp"
 
 namespace covey {
@@ -39,8 +40,8 @@ bool are_distinct(const TextColumn& column);
 /// Each thread numbers the values as it meets them, and `finish` reconciles their numbers.
 class CategoryCollector {
  public:
-  CategoryCollector(std::int64_t column, std::int64_t most_levels, int workers, std::int64_t rows)
-      : column_(column), most_levels_(most_levels), seen_(workers), codes_(rows) {}
+  CategoryCollector(std::int64_t column, const ColumnPlan& plan, int workers, std::int64_t rows)
+      : column_(column), plan_(plan), seen_(workers), codes_(rows) {}
 
   std::int64_t column() const { return column_; }
 
@@ -59,9 +60,21 @@ class CategoryCollector {
   };
   using Values = std::unordered_map<std::string, Seen, Hash, std::equal_to<>>;
 
+  /// Most categories are few and short, and are found here without hashing any text.
+  struct Recent {
+    std::uint64_t key = 0;
+    Seen* seen = nullptr;
+  };
+  struct alignas(64) OfWorker {
+    Values values;
+    std::vector<Recent> recent;
+  };
+
+  Seen& look_up(Values& values, std::int64_t row, const Cell& cell) const;
+
   std::int64_t column_;
-  std::int64_t most_levels_;
-  std::vector<Values> seen_;
+  const ColumnPlan& plan_;
+  std::vector<OfWorker> seen_;
   Array<std::int32_t> codes_;
 };
 

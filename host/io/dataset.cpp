@@ -9,6 +9,7 @@
 
 #include "covey/error.hpp"
 #include "host/io/features.hpp"
+#include "host/io/indexed_columns.hpp"
 #include "host/io/limits.hpp"
 #include "host/io/names.hpp"
 #include "host/io/read_pass.hpp"
@@ -20,8 +21,8 @@ namespace {
 // In the order of ColumnType and Role.
 constexpr std::array<std::string_view, 6> type_names{"number", "boolean", "text",
                                                      "date",   "empty",   "mixed"};
-constexpr std::array<std::string_view, 7> role_names{"feature", "one-hot", "id",      "truth",
-                                                     "weight",  "ignored", "left out"};
+constexpr std::array<std::string_view, 8> role_names{"feature", "one-hot", "category", "id",
+                                                     "truth",   "weight",  "ignored",  "left out"};
 
 // A number is finite unless all the bits of its exponent are set.
 template <class Bits>
@@ -87,8 +88,8 @@ class Reader {
     for (const std::int64_t column : plan_.features) {
       Role& role = plan_.columns[column].role;
       const auto found = pass_.categories.find(column);
-      const bool has_levels = found != pass_.categories.end() && !found->second.levels.empty();
-      if (role == Role::one_hot && !has_levels && schema_ == nullptr) role = Role::left_out;
+      const bool has_values = found != pass_.categories.end() && !found->second.levels.empty();
+      if (has_levels(role) && !has_values && schema_ == nullptr) role = Role::left_out;
     }
     std::erase_if(plan_.features, [&](auto i) { return plan_.columns[i].role == Role::left_out; });
     if (const auto weight = plan_.find(Role::weight);
@@ -132,10 +133,19 @@ class Reader {
     }
 
     Matrix matrix = pass_.numbers;
-    const bool one_hot = matrix.cols() < std::ssize(cells);
+    const bool indexed = std::ranges::any_of(cells, &FeatureCells::indexed);
+    const bool one_hot = !indexed && matrix.cols() < std::ssize(cells);
     if (pass_.has_missing || one_hot) settle_gaps(cells, data);
     const auto width = std::ssize(data.features);
-    if (one_hot) {
+    if (indexed) {
+      if (schema_ == nullptr && options_.missing == Missing::error)
+        refuse_missing_categories(cells);
+      const DType dtype = type_for_indices(matrix, data.schema);
+      budget_.require(matrix.rows() *
+                      (width * (size_of(dtype) + 4) + matrix.cols() * size_of(matrix.dtype())));
+      matrix = with_indices(matrix, cells, data.schema, threads_, data.warnings);
+      if (schema_ == nullptr) doubt_categories(data.schema, matrix.rows(), data.warnings);
+    } else if (one_hot) {
       budget_.require(matrix.rows() * (width + matrix.cols()) * size_of(matrix.dtype()));
       matrix = with_one_hot(matrix, cells, data.schema, width, data.warnings);
     }
@@ -215,9 +225,11 @@ class Reader {
       const std::vector<std::string> text = left_out(ColumnType::text);
       throw DataError{{
           .place = source_.info().name,
-          .cause = "no column is a numeric feature" +
+          .cause = (options_.categories == Categories::none ? "no column is a numeric feature"
+                                                            : "no column is a feature") +
                    (text.empty() ? "" : "; these hold text: " + shown(text)),
-          .remedy = "see how the file is read with `covey inspect`; --one-hot takes in categories, "
+          .remedy = "see how the file is read with `covey inspect`; --one-hot or --algorithm "
+                    "kmodes takes in categories, "
                     "and --delimiter and --columns override what is guessed",
       }};
     }
@@ -239,9 +251,10 @@ class Reader {
     cells.reserve(plan_.features.size());
     std::int64_t index = 0;
     for (const std::int64_t column : plan_.features) {
-      cells.push_back(plan_.columns[column].role == Role::one_hot
-                          ? FeatureCells{.category = &pass_.categories.at(column)}
-                          : FeatureCells{.index = index++});
+      const Role role = plan_.columns[column].role;
+      cells.push_back(has_levels(role) ? FeatureCells{.category = &pass_.categories.at(column),
+                                                      .indexed = role == Role::category}
+                                       : FeatureCells{.index = index++});
     }
     return cells;
   }
@@ -253,9 +266,14 @@ class Reader {
     for (std::size_t i = 0; i < cells.size(); ++i) {
       SchemaColumn& column = schema.columns.emplace_back();
       column.name = columns()[plan_.features[i]].name;
-      if (cells[i].category != nullptr) column.levels = cells[i].category->levels;
-      width += std::max<std::int64_t>(std::ssize(column.levels), 1);
-      if (options_.missing == Missing::mean || options_.missing == Missing::median) {
+      column.indexed = cells[i].indexed;
+      if (cells[i].category != nullptr) {
+        column.levels =
+            column.indexed ? indexed_levels(*cells[i].category) : cells[i].category->levels;
+      }
+      width += column.width();
+      if (!column.indexed &&
+          (options_.missing == Missing::mean || options_.missing == Missing::median)) {
         column.fill = typical_value(pass_.numbers, cells[i], options_.missing);
       }
     }
@@ -282,6 +300,11 @@ class Reader {
     }
   }
 
+  void refuse_missing_categories(std::vector<FeatureCells> cells) const {
+    for (FeatureCells& column : cells) column.indexed = false;
+    refuse_any_gap(cells);
+  }
+
   void settle_gaps(const std::vector<FeatureCells>& cells, Dataset& data) const {
     if (options_.missing == Missing::error) refuse_any_gap(cells);
     std::vector<std::pair<std::int64_t, std::string>> gaps;
@@ -289,7 +312,8 @@ class Reader {
       const ColumnProfile& profile = pass_.profiles[plan_.features[i]];
       const std::int64_t count =
           profile.missing + (cells[i].category != nullptr ? 0 : profile.missing_numbers);
-      if (count > 0) gaps.emplace_back(-count, columns()[plan_.features[i]].name);
+      if (count > 0 && !cells[i].indexed)
+        gaps.emplace_back(-count, columns()[plan_.features[i]].name);
     }
     if (gaps.empty()) return;
     std::sort(gaps.begin(), gaps.end());
@@ -323,7 +347,7 @@ class Reader {
     for (auto& [column, category] : pass_.categories) {
       remove_rows(category.codes, data.left_out);
       const Role role = plan_.columns[column].role;
-      if (role == Role::one_hot || role == Role::truth) {
+      if (has_levels(role) || role == Role::truth) {
         if (auto doubt = doubt_levels(category)) data.warnings.push_back(*std::move(doubt));
       }
       if (role != Role::truth) {
@@ -344,6 +368,30 @@ class Reader {
   std::optional<MappedMatrix> mapped_;
 };
 
+/// `table`, unless null, stands in for the file.
+Matrix centers_from(const std::string& place, std::unique_ptr<Table> table, const Schema& of_rows) {
+  Schema schema{.named = false};
+  const std::vector<std::int64_t> categorical = of_rows.categorical();
+  for (const std::string& name : of_rows.feature_names()) schema.columns.push_back({.name = name});
+  for (const std::int64_t f : categorical) schema.columns[f] = of_rows.columns[f];
+  const ReadOptions options{.paths = {place}, .missing = Missing::error, .dtype = DType::float64};
+  const Dataset data = Reader{options, &schema, std::move(table)}.finish();
+  Matrix centers{DType::float64, data.matrix.rows, data.matrix.cols};
+  for (std::int64_t row = 0; row < centers.rows(); ++row) {
+    for (std::int64_t col = 0; col < centers.cols(); ++col) {
+      centers.set(row, col, data.matrix(row, col));
+    }
+    for (const std::int64_t f : categorical) {
+      if (centers(row, f) != SchemaColumn::unseen) continue;
+      throw DataError{
+          {.place = fmt::format("{}, centre {}, column {}", place, row, shown(data.features[f])),
+           .cause = "no row of the data has this category",
+           .remedy = "give one of " + shown(schema.columns[f].levels)}};
+    }
+  }
+  return centers;
+}
+
 }  // namespace
 
 Dataset read_dataset(const ReadOptions& options) {
@@ -359,18 +407,17 @@ Dataset read_dataset(std::unique_ptr<Table> table, const ReadOptions& options,
   return Reader{options, &schema, std::move(table)}.finish();
 }
 
-Matrix read_centers(const std::string& path, const std::vector<std::string>& features) {
-  Schema schema{.named = false};
-  for (const std::string& name : features) schema.columns.push_back({.name = name});
-  const Dataset data =
-      read_dataset({.paths = {path}, .missing = Missing::error, .dtype = DType::float64}, schema);
-  Matrix centers{DType::float64, data.matrix.rows, data.matrix.cols};
-  for (std::int64_t row = 0; row < centers.rows(); ++row) {
-    for (std::int64_t col = 0; col < centers.cols(); ++col) {
-      centers.set(row, col, data.matrix(row, col));
-    }
-  }
-  return centers;
+Dataset read_dataset(std::unique_ptr<Table> table, const ReadOptions& options) {
+  return Reader{options, nullptr, std::move(table)}.finish();
+}
+
+Matrix read_centers(const std::string& path, const Schema& of_rows) {
+  return centers_from(path, nullptr, of_rows);
+}
+
+Matrix read_centers(std::unique_ptr<Table> table, const Schema& of_rows) {
+  const std::string place = table->info.name;
+  return centers_from(place, std::move(table), of_rows);
 }
 
 Inspection inspect_dataset(const ReadOptions& options) {

@@ -51,8 +51,8 @@ struct Dataset {
 Dataset read_dataset(const ReadOptions& options);
 
 /// Reads new rows as a model's own were read. Columns are matched by name, whatever their order or
-/// letter case, and the others are no features. `columns`, `ignore`, `categorical` and `one_hot`
-/// have no effect, and of `missing` only Missing::error has.
+/// letter case, and the others are no features. `columns`, `ignore`, `categorical`, `categories`
+/// and `one_hot` have no effect, and of `missing` only Missing::error has.
 Dataset read_dataset(const ReadOptions& options, const Schema& schema);
 
 class Table;
@@ -60,16 +60,19 @@ class Table;
 /// The same from a table in memory, in place of `options.paths`.
 Dataset read_dataset(std::unique_ptr<Table> table, const ReadOptions& options,
                      const Schema& schema);
+Dataset read_dataset(std::unique_ptr<Table> table, const ReadOptions& options);
 
-/// Reads starting centres as float64, one a row, in the order of `features`. The file names those
+/// Reads starting centres as float64, one a row, for rows of this schema. The file names their
 /// features in its header, as centers.csv does, or has exactly that many columns.
-Matrix read_centers(const std::string& path, const std::vector<std::string>& features);
+Matrix read_centers(const std::string& path, const Schema& of_rows);
+Matrix read_centers(std::unique_ptr<Table> table, const Schema& of_rows);
 
 struct ColumnReport {
   std::string name;
   /// "number", "boolean", "text", "date", "empty", or "mixed" for numbers with a few stray words.
   std::string_view type;
-  /// "feature", "one-hot", "id", "truth", "weight", "ignored" (by an option) or "left out".
+  /// "feature", "one-hot", "category", "id", "truth", "weight", "ignored" (by an option) or "left
+  /// out".
   std::string_view role;
   std::int64_t missing = 0;
 };

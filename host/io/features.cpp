@@ -46,6 +46,7 @@ std::vector<std::int64_t> match_levels(const CategoryColumn& category, const Sch
 }  // namespace
 
 bool FeatureCells::is_missing(const Matrix& numbers, std::int64_t row) const {
+  if (indexed) return false;
   return category != nullptr ? category->codes[row] == CategoryColumn::missing
                              : std::isnan(numbers(row, index));
 }

@@ -16,10 +16,12 @@ namespace covey {
 
 /// Where one column of a schema has been read to.
 struct FeatureCells {
-  /// Null unless the column is one-hot coded.
+  /// Null unless the column holds categories.
   const CategoryColumn* category = nullptr;
   /// Otherwise its column in the matrix of numbers.
   std::int64_t index = 0;
+  /// Whether a cell without a value is a category like any other, and so no gap.
+  bool indexed = false;
 
   bool is_missing(const Matrix& numbers, std::int64_t row) const;
 };

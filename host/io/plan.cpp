@@ -144,13 +144,21 @@ class Planner {
     }
   }
 
+  bool is_category(ColumnType type) const {
+    if (options_.categories == Categories::none) return false;
+    return type == ColumnType::text || type == ColumnType::boolean ||
+           (options_.categories == Categories::all && is_numeric(type));
+  }
+
   void add_chosen(std::int64_t column) {
     ColumnPlan& chosen = plan_.columns[column];
     const bool is_text = chosen.type == ColumnType::text || chosen.type == ColumnType::date;
-    const Role role = is_text && options_.one_hot ? Role::one_hot : Role::feature;
+    Role role = is_text && options_.one_hot ? Role::one_hot : Role::feature;
+    if (options_.categories != Categories::none && (is_text || is_category(chosen.type)))
+      role = Role::category;
     settle_as_told(column, role, "--columns");
     plan_.features.push_back(column);
-    if (role == Role::one_hot) {
+    if (has_levels(role)) {
       chosen.most_levels = any_levels;
     } else if (!is_numeric(chosen.type)) {
       refuse(fmt::format("the column {} {}", shown(name(column)),
@@ -164,6 +172,9 @@ class Planner {
     ColumnPlan& other = plan_.columns[column];
     if (!options_.columns.empty()) {
       settle(column, Role::ignored);
+    } else if (is_category(other.type)) {
+      other.most_levels = any_levels;
+      add_feature(column, Role::category);
     } else if (is_numeric(other.type)) {
       add_feature(column, Role::feature);
       if (options_.id_column != "none" && is_id_name(name(column))) {
@@ -196,9 +207,14 @@ class Planner {
     guess_roles();
     if (by_position) columns = match_by_position(schema);
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      const bool coded = !schema.columns[i].levels.empty();
-      add_feature(columns[i], coded ? Role::one_hot : Role::feature);
-      if (coded) plan_.columns[columns[i]].most_levels = any_levels;
+      const SchemaColumn& wanted = schema.columns[i];
+      if (wanted.levels.empty()) {
+        add_feature(columns[i], Role::feature);
+        continue;
+      }
+      add_feature(columns[i], wanted.indexed ? Role::category : Role::one_hot);
+      plan_.columns[columns[i]].most_levels = any_levels;
+      plan_.columns[columns[i]].spells_missing = wanted.indexed;
     }
   }
 
@@ -231,7 +247,8 @@ class Planner {
     for (std::int64_t i = 0; i < width(); ++i) {
       if (!settled_[i]) columns.push_back(i);
     }
-    if (columns.size() != schema.columns.size()) {
+    const bool takes_text = !schema.categorical().empty();
+    if (columns.size() != schema.columns.size() && !takes_text) {
       std::erase_if(columns, [&](std::int64_t i) {
         return plan_.columns[i].type == ColumnType::text ||
                plan_.columns[i].type == ColumnType::date;
@@ -239,7 +256,8 @@ class Planner {
     }
     if (columns.size() != schema.columns.size()) {
       refuse(fmt::format("it has {}, but the model needs {}, and there are no names to match",
-                         counted(std::ssize(columns), "numeric column"), schema.columns.size()),
+                         counted(std::ssize(columns), takes_text ? "column" : "numeric column"),
+                         schema.columns.size()),
              "give exactly the model's columns in their order, or a header with their names");
       return {};
     }

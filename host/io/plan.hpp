@@ -12,7 +12,12 @@
 
 namespace covey {
 
-enum class Role : std::uint8_t { feature, one_hot, id, truth, weight, ignored, left_out };
+enum class Role : std::uint8_t { feature, one_hot, category, id, truth, weight, ignored, left_out };
+
+/// Whether such a column's features come from its levels.
+constexpr bool has_levels(Role role) {
+  return role == Role::one_hot || role == Role::category;
+}
 
 struct ColumnPlan {
   ColumnType type = ColumnType::empty;
@@ -23,6 +28,8 @@ struct ColumnPlan {
   bool keep_text = false;
   /// The cells are coded as categories, unless they have more levels than this.
   std::int64_t most_levels = 0;
+  /// Whether NA and the like are levels, which a model may know.
+  bool spells_missing = false;
 
   friend bool operator==(const ColumnPlan&, const ColumnPlan&) = default;
 };
@@ -30,7 +37,7 @@ struct ColumnPlan {
 /// What becomes of each column of a table.
 struct ReadPlan {
   std::vector<ColumnPlan> columns;
-  /// Columns, numeric or one-hot, in the order of the features.
+  /// Columns, of numbers or categories, in the order of the features.
   std::vector<std::int64_t> features;
   std::vector<std::int64_t> kept;
   /// The decimal mark of most numbers.

@@ -12,6 +12,13 @@ namespace covey {
 /// What becomes of a row with a missing feature.
 enum class Missing : std::uint8_t { drop, mean, median, error };
 
+/// The columns that become one feature each, which holds the index of the cell's category.
+enum class Categories : std::uint8_t {
+  none,
+  text,  ///< text, truth values, and those named in ReadOptions::categorical
+  all,
+};
+
 /// A column is given by its name, in any letter case, or by its position from 1.
 /// Whatever is empty or unset is worked out from the file.
 struct ReadOptions {
@@ -32,6 +39,8 @@ struct ReadOptions {
   Missing missing = Missing::drop;
   /// Whether columns of categories become features, one for each level.
   bool one_hot = false;
+  /// Set by the method. Unless it is `none`, `one_hot` has no effect.
+  Categories categories = Categories::none;
 
   /// One character, "tab", or "space" for runs of blanks.
   std::string delimiter;

@@ -55,7 +55,7 @@ class RowReader {
     for (std::int64_t i = 0; i < std::ssize(plan.columns); ++i) {
       const ColumnPlan& column = plan.columns[i];
       if (column.keep_text) texts_.emplace_back(i, parts, rows_);
-      if (column.most_levels > 0) categories_.emplace_back(i, column.most_levels, workers, rows_);
+      if (column.most_levels > 0) categories_.emplace_back(i, column, workers, rows_);
       declared_.push_back(source.info().columns[i].declared);
     }
   }

@@ -17,7 +17,7 @@ namespace covey {
 /// What one reading of the rows yields. Everything has one element for each row.
 struct Pass {
   std::vector<ColumnProfile> profiles;
-  /// The features that are not one-hot coded, with NaN where a cell is missing.
+  /// The features that are not categories, with NaN where a cell is missing.
   Matrix numbers;
   bool has_missing = false;
   Array<double> weights;

@@ -13,8 +13,16 @@ struct SchemaColumn {
   /// What stands in for a missing cell: a number, or the index of a level. Without it the row is
   /// left out.
   std::optional<double> fill;
-  /// Empty unless the column is one-hot coded. Any other value gives zeros.
+  /// Empty unless the column holds categories. Under one-hot coding, any other value gives zeros.
   std::vector<std::string> levels;
+  /// Whether the column is one feature: the index of its level, or `unseen`. The empty level then
+  /// stands for missing cells.
+  bool indexed = false;
+
+  static constexpr double unseen = -1;
+
+  /// The number of its features.
+  std::int64_t width() const { return indexed || levels.empty() ? 1 : std::ssize(levels); }
 
   friend bool operator==(const SchemaColumn&, const SchemaColumn&) = default;
 };
@@ -30,14 +38,26 @@ struct Schema {
   /// The file's number of columns, features or not. Positions hold only in a file as wide.
   std::int64_t width = 0;
 
-  /// A column's name, or "name=level" for each of its levels.
+  /// A column's name, or "name=level" for each of its one-hot levels.
   std::vector<std::string> feature_names() const {
     std::vector<std::string> names;
     for (const SchemaColumn& column : columns) {
-      if (column.levels.empty()) names.push_back(column.name);
+      if (column.indexed || column.levels.empty()) {
+        names.push_back(column.name);
+        continue;
+      }
       for (const std::string& level : column.levels) names.push_back(column.name + '=' + level);
     }
     return names;
+  }
+
+  /// The features that are indices of levels. No column beside them is one-hot coded.
+  std::vector<std::int64_t> categorical() const {
+    std::vector<std::int64_t> features;
+    for (std::int64_t i = 0; i < std::ssize(columns); ++i) {
+      if (columns[i].indexed) features.push_back(i);
+    }
+    return features;
   }
 
   friend bool operator==(const Schema&, const Schema&) = default;

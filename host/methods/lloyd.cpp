@@ -30,7 +30,7 @@ class LloydRun {
                .shifts = shifts_.data(),
                .gains = gains_.data(),
                .dtype = engine.rows().dtype,
-               .unit_centers = engine.data().metric() == Metric::cosine,
+               .unit_centers = engine.data().is_angular(),
                .pause_on_empty = options.empty_action != EmptyAction::keep,
                .max_iter = options.max_iter,
                .max_shift = options.max_shift},

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/engine/scaling.hpp"
+#include "host/methods/metrics/names.hpp"
 
 namespace covey {
 
@@ -37,6 +38,26 @@ Partition best_partition(Engine& engine, const Centers& centers, const Buffer<st
   return best;
 }
 
+Partition partition_of(const Engine& engine, Array<double> centers, Array<std::int32_t> labels,
+                       Array<double> distances) {
+  const Rows& rows = engine.data().rows();
+  const std::int64_t k = std::ssize(centers) / rows.d;
+  Partition partition{std::move(centers), std::move(labels), std::move(distances),
+                      std::vector<std::int64_t>(k)};
+  std::vector<ExactSum> sums(k);
+  for (std::int64_t row = 0; row < rows.n; ++row) {
+    ++partition.sizes[partition.labels[row]];
+    sums[partition.labels[row]].add(rows.weight(row) * partition.distances[row]);
+  }
+  ExactSum total{};
+  for (const ExactSum& sum : sums) {
+    total.add(sum);
+    partition.within.push_back(sum.value());
+  }
+  partition.cost = total.value();
+  return partition;
+}
+
 void report_distances(const PreparedRows& data, std::span<double> distances, std::int64_t first_row,
                       std::int64_t width) {
   for (double& distance : distances) distance = data.reported_distance(distance);
@@ -56,21 +77,21 @@ Result make_result(const Engine& engine, std::string algorithm, const Partition&
   for (std::int64_t c = 0; c < k; ++c) {
     for (std::int64_t f = 0; f < d; ++f) centers.set(c, f, partition.centers[c * d + f]);
   }
-  const double unit = partition.is_squared ? data.cost(1) : 1;
+  const auto reported = [&](double cost) { return partition.is_squared ? data.cost(cost) : cost; };
   Result result{
       .model = {std::move(algorithm), data.metric(), data.scaling(), centers},
       .centers = unscale(centers, data.scaling()),
       .labels = partition.labels,
       .distances = partition.distances,
-      .objective = unit * partition.cost,
-      .objective_name = data.metric() == Metric::cosine ? "cosine_distance" : "sse",
+      .objective = reported(partition.cost),
+      .objective_name = std::string{objective_name_of(data.metric())},
       .sizes = partition.sizes,
       .interrupted = engine.interrupted(),
       .device = engine.device(),
       .upload_seconds = engine.upload_seconds(),
       .warnings = engine.warnings(),
   };
-  for (const double cost : partition.within) result.within.push_back(unit * cost);
+  for (const double cost : partition.within) result.within.push_back(reported(cost));
   report_distances(data, result.distances, 0, 1);
   if (data.directionless().empty()) return result;
 
@@ -80,10 +101,11 @@ Result make_result(const Engine& engine, std::string algorithm, const Partition&
   }
   result.within[0] += data.directionless_weight();
   result.objective += data.directionless_weight();
-  result.warnings.push_back(
-      fmt::format("{} of the rows have length zero and so no direction: each is put in cluster 0, "
-                  "at cosine distance 1",
-                  data.directionless().size()));
+  result.warnings.push_back(fmt::format(
+      "{} of the rows {} and so no direction: each is put in cluster 0, at {} distance 1",
+      data.directionless().size(),
+      data.metric() == Metric::cosine ? "have length zero" : "have one value throughout",
+      name_of(data.metric())));
   return result;
 }
 

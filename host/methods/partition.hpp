@@ -12,12 +12,13 @@ namespace covey {
 struct Partition {
   Array<double> centers;
   Array<std::int32_t> labels;
-  /// Squared, and only if asked for.
+  /// Values of PreparedRows::dissimilarity, and only if asked for.
   Array<double> distances;
   std::vector<std::int64_t> sizes;
   std::vector<double> within;
   double cost = 0;
-  /// Whether the costs are in squared distances, which cosine halves.
+  /// Whether the costs are sums of those values, which PreparedRows::cost converts, and not of
+  /// their roots.
   bool is_squared = true;
   /// Which of its batch it was.
   std::int64_t set = 0;
@@ -27,7 +28,11 @@ struct Partition {
 Partition best_partition(Engine& engine, const Centers& centers, const Buffer<std::int32_t>& labels,
                          bool with_distances);
 
-/// Turns squared distances [n, width] into what users see, in place.
+/// Adds up, exactly, what the host holds already: each row's label and its distance to that centre.
+Partition partition_of(const Engine& engine, Array<double> centers, Array<std::int32_t> labels,
+                       Array<double> distances);
+
+/// Turns dissimilarities [n, width] into what users see, in place.
 void report_distances(const PreparedRows& data, std::span<double> distances, std::int64_t first_row,
                       std::int64_t width);
 

@@ -19,7 +19,8 @@ double reported_cost(const Engine& engine, const SoftRule& rule, double cost) {
 }
 
 CenterForm center_form(const Engine& engine) {
-  return {engine.rows().dtype, engine.data().metric() == Metric::cosine};
+  return {engine.rows().dtype, engine.data().is_angular(),
+          engine.data().metric() == Metric::correlation};
 }
 
 double reach_of(std::span<const double> values) {

@@ -13,19 +13,25 @@ std::vector<double> penalties_of(std::span<const double> priors, double m, std::
   return penalties;
 }
 
-void for_tiles(
-    Engine& engine, const Centers& centers, const Buffer<double>& penalties,
-    const std::function<void(std::int64_t, const DistanceTile&, const Buffer<double>&)>& visit) {
+void for_blank_tiles(Engine& engine, std::int64_t k, const Buffer<double>& penalties,
+                     const TileVisitor& visit) {
   const std::int64_t n = engine.rows().n;
-  const std::int64_t k = centers.shape.k;
   const std::int64_t block_rows = std::min(n, ceil_div(1 << 20, k));
   const auto values = engine.allocate<double>(block_rows * k);
   for (std::int64_t first = 0; first < n; first += block_rows) {
     const std::int64_t count = std::min(block_rows, n - first);
-    engine.pairwise({centers, first, count, values.data()});
     visit(first, {values.data(), count, k, penalties.data()}, values);
     engine.report({.stage = "distances", .done = first + count, .total = n});
   }
+}
+
+void for_tiles(Engine& engine, const Centers& centers, const Buffer<double>& penalties,
+               const TileVisitor& visit) {
+  for_blank_tiles(engine, centers.shape.k, penalties,
+                  [&](std::int64_t first, const DistanceTile& tile, const Buffer<double>& memory) {
+                    engine.pairwise({centers, first, tile.count, tile.values});
+                    visit(first, tile, memory);
+                  });
 }
 
 Buffer<std::int32_t> label_rows(Engine& engine, const Centers& centers,

@@ -12,10 +12,16 @@ namespace covey {
 /// Each centre's factor on distances under these priors: all 1 if there are none.
 std::vector<double> penalties_of(std::span<const double> priors, double m, std::int64_t k);
 
-/// Calls visit(first row, tile, its memory) for tiles that cover the rows, in order.
-void for_tiles(
-    Engine& engine, const Centers& centers, const Buffer<double>& penalties,
-    const std::function<void(std::int64_t, const DistanceTile&, const Buffer<double>&)>& visit);
+using TileVisitor = std::function<void(std::int64_t first_row, const DistanceTile& tile,
+                                       const Buffer<double>& memory)>;
+
+/// Visits tiles of k columns that cover the rows, in order. They come unfilled.
+void for_blank_tiles(Engine& engine, std::int64_t k, const Buffer<double>& penalties,
+                     const TileVisitor& visit);
+
+/// The same, filled with squared distances.
+void for_tiles(Engine& engine, const Centers& centers, const Buffer<double>& penalties,
+               const TileVisitor& visit);
 
 /// Each row's centre of largest membership: without priors, the nearest. The engine must be
 /// reserved for these centres.

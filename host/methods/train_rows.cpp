@@ -2,17 +2,39 @@
 
 #include <utility>
 
+#include "host/methods/metrics/model_costs.hpp"
 #include "host/methods/partition.hpp"
 #include "host/methods/soft_result.hpp"
 
 namespace covey {
+namespace {
+
+std::vector<double> weights_of(const Rows& rows, const std::vector<std::int64_t>& numbers) {
+  std::vector<double> weights(rows.weights != nullptr ? numbers.size() : 0);
+  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = rows.weights[numbers[i]];
+  return weights;
+}
+
+}  // namespace
+
+TrainRows::TrainRows(Engine& engine, const Settings& settings)
+    : numbers(sample_evenly(engine.data().rows(), settings.train_rows,
+                            {settings.seed, Purpose::train_rows})),
+      excerpt(engine, numbers, weights_of(engine.data().rows(), numbers),
+              /*reports_progress=*/true) {}
 
 Result extend_to_all(Engine& engine, Result of_sample, const SoftRule& rule, bool with_distances) {
   const Model& model = of_sample.model;
   const Buffer<double> values = engine.upload(to_doubles(model.centers));
   const Centers centers{values.data(), {1, model.centers.rows(), model.centers.cols()}};
-  Result result = soft_result(engine, model.algorithm, centers, rule, model.priors, with_distances);
+  Result result =
+      engine.data().is_squared()
+          ? soft_result(engine, model.algorithm, centers, rule, model.priors, with_distances)
+          : make_result(engine, model.algorithm, ModelCosts{engine, model}.partition());
+  if (!with_distances) result.distances = {};
   result.model.counts = model.counts;
+  result.model.medoids = model.medoids;
+  result.model.rough_threshold = model.rough_threshold;
   result.train_rows = of_sample.train_rows;
   result.iterations = of_sample.iterations;
   result.converged = of_sample.converged;

@@ -13,25 +13,30 @@
 
 namespace covey {
 
+/// The sample that Settings::train_rows asks for.
+struct TrainRows {
+  TrainRows(Engine& engine, const Settings& settings);
+
+  std::vector<std::int64_t> numbers;
+  Excerpt excerpt;
+};
+
 /// Takes a fit of a sample to all rows: the labels, sizes and objective become theirs.
 Result extend_to_all(Engine& engine, Result of_sample, const SoftRule& rule, bool with_distances);
 
 template <class Method>
 Result fit_sample(Engine& engine, Method method, const Settings& settings) {
   const Rows& rows = engine.data().rows();
-  std::vector<std::int64_t> numbers =
-      sample_evenly(rows, settings.train_rows, {settings.seed, Purpose::train_rows});
-  std::vector<double> weights(rows.weights != nullptr ? numbers.size() : 0);
-  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = rows.weights[numbers[i]];
   std::vector<double> given;
   if (method.centers) {
     given = engine.data().prepare_centers(*method.centers);
     method.centers = MatrixView{given.data(), method.k, rows.d};
   }
   Result of_sample = [&] {
-    Excerpt sample{engine, std::move(numbers), std::move(weights), /*reports_progress=*/true};
-    Result result = fit_method(sample.engine(), method, {.seed = settings.seed});
-    result.train_rows = sample.values().rows();
+    TrainRows sample{engine, settings};
+    Result result = fit_method(sample.excerpt.engine(), method, {.seed = settings.seed});
+    result.train_rows = std::ssize(sample.numbers);
+    for (std::int64_t& medoid : result.model.medoids) medoid = sample.numbers[medoid];
     return result;
   }();
   const bool by_distance = of_sample.objective_name == "sum_of_distances";

@@ -25,8 +25,10 @@ struct Setting {
 class Binder {
  public:
   /// `start` holds the file of centres that an earlier binding named, once that has been read.
-  explicit Binder(const Config& config, std::optional<MatrixView> start = std::nullopt)
-      : config_(&config), start_(start) {}
+  /// `categorical` lists the features that hold categories, once the data has been.
+  explicit Binder(const Config& config, std::optional<MatrixView> start = std::nullopt,
+                  std::vector<std::int64_t> categorical = {})
+      : config_(&config), start_(start), categorical_(std::move(categorical)) {}
 
   template <class T>
   void operator()(std::string_view name, T& field) {
@@ -73,6 +75,7 @@ class Binder {
   std::optional<std::size_t> choose(std::string_view name, const Value& fallback,
                                     const Words& choices);
 
+  const std::vector<std::int64_t>& categorical() const { return categorical_; }
   const std::vector<Setting>& settings() const { return settings_; }
   /// Empty unless `init` named a file.
   const std::string& init_file() const { return init_file_; }
@@ -82,6 +85,7 @@ class Binder {
 
   const Config* config_;
   std::optional<MatrixView> start_;
+  std::vector<std::int64_t> categorical_;
   std::vector<Setting> settings_;
   std::string init_file_;
 };

@@ -22,8 +22,12 @@ std::span<const Method> methods() {
   return all;
 }
 
-void bind_metric(Binder& option, Metric& metric) {
-  option("metric", metric, {{"sqeuclidean", Metric::sqeuclidean}, {"cosine", Metric::cosine}});
+void bind_metric(Binder& option, Metric& metric, std::span<const Metric> allowed) {
+  Words names;
+  for (const Metric choice : allowed) names.emplace_back(name_of(choice));
+  if (const auto index = option.choose("metric", std::string{name_of(metric)}, names)) {
+    metric = allowed[*index];
+  }
 }
 
 void bind_seeding(Binder& option, Seeding& init, std::optional<MatrixView>& centers) {

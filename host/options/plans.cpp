@@ -145,6 +145,7 @@ void bind_work(Binder& option, const Config& config, FitPlan& plan) {
   const std::size_t chosen = option.choose("algorithm", names.front(), names).value_or(0);
   if (plan.method == nullptr) plan.method = &methods()[chosen];
   plan.method->bind(option);
+  plan.read.categories = plan.method->categories;
   option("train_rows", plan.settings.train_rows);
   option("seed", plan.settings.seed);
   bind_compute(option, config, plan.settings.compute, plan.read);
@@ -288,10 +289,10 @@ BenchPlan plan_bench(const Config& config) {
 }
 
 BoundMethod bind_method(const Config& config, const FitPlan& plan,
-                        const std::optional<MatrixView>& start) {
+                        const std::optional<MatrixView>& start, const Schema& schema) {
   Config complete = config;
   if (start && config.find("k") == nullptr) complete.set(option_named("k"), {.value = start->rows});
-  Binder binder{complete, start};
+  Binder binder{complete, start, schema.categorical()};
   return plan.method->bind(binder);
 }
 

@@ -9,6 +9,7 @@
 
 #include "covey/settings.hpp"
 #include "host/io/read_options.hpp"
+#include "host/io/schema.hpp"
 #include "host/options/binder.hpp"
 #include "host/options/config.hpp"
 #include "host/options/methods.hpp"
@@ -68,8 +69,9 @@ void bind_scale(Binder& option, Scale& scale);
 FitPlan plan_fit(const Config& config);
 
 /// The plan's method, ready to run. `start` holds the centres of its `init_file`, which also set k.
+/// `schema` is that of the rows that it will get.
 BoundMethod bind_method(const Config& config, const FitPlan& plan,
-                        const std::optional<MatrixView>& start);
+                        const std::optional<MatrixView>& start, const Schema& schema);
 
 BenchPlan plan_bench(const Config& config);
 PredictPlan plan_predict(const Config& config);

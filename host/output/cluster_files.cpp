@@ -55,8 +55,8 @@ void write_clusters(OutputFile& file, const MatrixView& numbers, const RowWriter
 
 }  // namespace
 
-void write_centers(OutputFile& file, Format format, const MatrixView& centers,
-                   std::span<const std::string> features, const RowWriter& writer) {
+void write_centers(OutputFile& file, Format format, const MatrixView& centers, const Schema& schema,
+                   const RowWriter& writer) {
   if (format == Format::npy) {
     file.write(npy_matrix_header(centers.dtype, centers.rows, centers.cols));
     write_clusters(file, centers, writer, [&](std::string& bytes, std::int64_t cluster) {
@@ -65,6 +65,8 @@ void write_centers(OutputFile& file, Format format, const MatrixView& centers,
     return;
   }
   // Here the features keep their names, since --init finds them by those.
+  const std::vector<std::string> features = schema.feature_names();
+  const bool has_names = !schema.categorical().empty();
   Header header;
   for (const std::string& feature : features) header.reserve(feature);
   header.add("cluster");
@@ -72,8 +74,15 @@ void write_centers(OutputFile& file, Format format, const MatrixView& centers,
   file.write(header.line());
   write_clusters(file, centers, writer, [&](std::string& csv, std::int64_t cluster) {
     append_number(csv, cluster);
-    csv += ',';
-    append_csv_cells(csv, centers, cluster);
+    for (std::int64_t f = 0; f < centers.cols; ++f) {
+      csv += ',';
+      if (has_names && schema.columns[f].indexed) {
+        append_text(csv,
+                    schema.columns[f].levels.at(static_cast<std::size_t>(centers(cluster, f))));
+      } else {
+        append_number(csv, centers(cluster, f));
+      }
+    }
     csv += '\n';
   });
 }
@@ -88,7 +97,12 @@ void write_profile(OutputFile& file, const Dataset& data, const Result& result,
   Header header;
   header.add("cluster");
   header.add("size");
-  for (const std::string& feature : data.features) header.add(feature);
+  std::vector<std::int64_t> numeric;
+  const bool has_names = !data.schema.categorical().empty();
+  for (std::int64_t f = 0; f < means.cols(); ++f) {
+    if (!has_names || !data.schema.columns[f].indexed) numeric.push_back(f);
+  }
+  for (const std::int64_t f : numeric) header.add(data.features[f]);
   std::vector<std::vector<Commonest>> commonest;
   for (const CategoryColumn& column : categories) {
     header.add(column.name);
@@ -101,9 +115,10 @@ void write_profile(OutputFile& file, const Dataset& data, const Result& result,
     append_number(csv, cluster);
     csv += ',';
     append_number(csv, result.sizes[cluster]);
-    const bool has_weight = !std::isnan(means(cluster, 0));
-    csv.append(has_weight ? 1 : means.cols(), ',');
-    if (has_weight) append_csv_cells(csv, means, cluster);
+    for (const std::int64_t f : numeric) {
+      csv += ',';
+      if (!std::isnan(means(cluster, f))) append_number(csv, means(cluster, f));
+    }
     for (std::size_t column = 0; column < categories.size(); ++column) {
       const Commonest& best = commonest[column][cluster];
       const bool found = best.code != CategoryColumn::missing;
@@ -127,6 +142,22 @@ std::string history_csv(std::span<const HistoryEntry> history) {
     csv += ',';
     append_number(csv, entry.seconds);
     csv += '\n';
+  }
+  return csv;
+}
+
+std::string front_csv(const Result& result) {
+  std::string csv =
+      "member," + result.front_objectives[0] + ',' + result.front_objectives[1] + ",k,chosen\n";
+  for (std::int64_t number = 0; const FrontMember& member : result.front) {
+    append_number(csv, number++);
+    for (const double objective : member.objectives) {
+      csv += ',';
+      append_number(csv, objective);
+    }
+    csv += ',';
+    append_number(csv, member.k);
+    csv += member.chosen ? ",true\n" : ",false\n";
   }
   return csv;
 }

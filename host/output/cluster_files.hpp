@@ -11,13 +11,17 @@
 
 namespace covey {
 
-void write_centers(OutputFile& file, Format format, const MatrixView& centers,
-                   std::span<const std::string> features, const RowWriter& writer);
+/// In CSV, a category is written as its name.
+void write_centers(OutputFile& file, Format format, const MatrixView& centers, const Schema& schema,
+                   const RowWriter& writer);
 
-/// Each cluster's size, the mean of each feature, and each category column's commonest value.
+/// Each cluster's size, the mean of each numeric feature, and each category column's commonest
+/// value.
 void write_profile(OutputFile& file, const Dataset& data, const Result& result,
                    const RowWriter& writer);
 
 std::string history_csv(std::span<const HistoryEntry> history);
+
+std::string front_csv(const Result& result);
 
 }  // namespace covey

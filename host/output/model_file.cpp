@@ -23,7 +23,7 @@ namespace covey {
 namespace {
 
 constexpr std::string_view magic = "\211COVEY\r\n";
-constexpr std::uint32_t version = 1;
+constexpr std::uint32_t version = 2;
 
 // A fuzzer would never get past the checksum.
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
@@ -33,7 +33,9 @@ constexpr bool checks_sums = true;
 #endif
 
 // A file holds a value's position in its list, so these lists may only grow at their ends.
-constexpr std::array metrics{Metric::sqeuclidean, Metric::cosine};
+constexpr std::array metrics{Metric::sqeuclidean, Metric::cosine,      Metric::euclidean,
+                             Metric::manhattan,   Metric::correlation, Metric::hamming,
+                             Metric::matching,    Metric::mixed,       Metric::precomputed};
 constexpr std::array scales{Scale::none, Scale::standard, Scale::minmax, Scale::robust,
                             Scale::unit};
 constexpr std::array dtypes{DType::float32, DType::float64};
@@ -61,6 +63,8 @@ struct Encoder {
   void length(const List& list) {
     number<std::uint64_t>(list.size());
   }
+
+  void flags(const std::vector<std::uint8_t>& values) { text({values.begin(), values.end()}); }
 
   void flag(bool value) { number<std::uint8_t>(value ? 1 : 0); }
 
@@ -126,6 +130,11 @@ struct Decoder {
     list.resize(size);
   }
 
+  void flags(std::vector<std::uint8_t>& values) {
+    const std::string_view taken = take(read<std::uint64_t>());
+    values.assign(taken.begin(), taken.end());
+  }
+
   void flag(bool& value) { code(value, std::array{false, true}); }
 
   void text(std::string& value) { value = take(read<std::uint64_t>()); }
@@ -158,7 +167,7 @@ struct Decoder {
 };
 
 template <class Coder, class Saved>
-void transfer(Coder& coder, Saved& saved) {
+void transfer(Coder& coder, Saved& saved, std::uint32_t file_version) {
   const auto each = [&](auto& list, auto transfer_element) {
     coder.length(list);
     for (auto& element : list) transfer_element(element);
@@ -184,6 +193,41 @@ void transfer(Coder& coder, Saved& saved) {
   coder.flag(saved.schema.named);
   coder.number(saved.schema.width);
   coder.optional(saved.dtype, [&](auto& dtype) { coder.code(dtype, dtypes); });
+  if (file_version < 2) return;
+
+  each(saved.model.medoids, number);
+  coder.number(saved.model.rough_threshold);
+  coder.flags(saved.model.categorical);
+  coder.number(saved.model.gamma);
+  each(saved.model.centroids.starts, number);
+  each(saved.model.centroids.values, number);
+  each(saved.model.centroids.shares, number);
+  for (auto& column : saved.schema.columns) coder.flag(column.indexed);
+}
+
+/// The earliest that holds the model, so that earlier releases open all that they can.
+std::uint32_t version_for(const SavedModel& saved) {
+  const Model& model = saved.model;
+  const bool is_plain = model.metric == Metric::sqeuclidean || model.metric == Metric::cosine;
+  return is_plain && model.medoids.empty() && model.rough_threshold == 0 &&
+                 saved.schema.categorical().empty()
+             ? 1
+             : 2;
+}
+
+/// Whether the centres hold indices of levels wherever the columns do.
+bool has_known_levels(const SavedModel& saved) {
+  const Matrix& centers = saved.model.centers;
+  const Scaling& scaling = saved.model.scaling;
+  for (const std::int64_t f : saved.schema.categorical()) {
+    if (std::ssize(saved.schema.columns) != centers.cols()) return false;
+    if (!scaling.shift.empty() && (scaling.shift[f] != 0 || scaling.factor[f] != 1)) return false;
+    const auto levels = static_cast<double>(saved.schema.columns[f].levels.size());
+    for (std::int64_t c = 0; c < centers.rows(); ++c) {
+      if (centers(c, f) < 0 || centers(c, f) >= levels) return false;
+    }
+  }
+  return true;
 }
 
 bool is_consistent(const SavedModel& saved) {
@@ -191,19 +235,19 @@ bool is_consistent(const SavedModel& saved) {
   const Scaling& scaling = saved.model.scaling;
   const std::size_t scaled = scaling.kind == Scale::none || scaling.kind == Scale::unit ? 0 : dims;
   std::size_t features = 0;
-  for (const SchemaColumn& column : saved.schema.columns) {
-    features += std::max<std::size_t>(column.levels.size(), 1);
-  }
-  return scaling.shift.size() == scaled && scaling.factor.size() == scaled && features == dims;
+  for (const SchemaColumn& column : saved.schema.columns) features += column.width();
+  return scaling.shift.size() == scaled && scaling.factor.size() == scaled && features == dims &&
+         has_known_levels(saved);
 }
 
 }  // namespace
 
 std::string encode_model(const SavedModel& saved) {
   Encoder body;
-  transfer(body, saved);
+  const std::uint32_t file_version = version_for(saved);
+  transfer(body, saved, file_version);
   Encoder file{std::string{magic}};
-  file.number(version);
+  file.number(file_version);
   file.number(checksum(body.bytes));
   file.text(body.bytes);
   return std::move(file.bytes);
@@ -233,7 +277,7 @@ SavedModel decode_model(std::string_view bytes, const std::string& place) {
   }
 
   SavedModel saved;
-  transfer(body, saved);
+  transfer(body, saved, file_version);
   body.expect(file_version > 0 && decoder.bytes.empty() && body.bytes.empty() &&
               is_consistent(saved));
   return saved;

@@ -25,6 +25,13 @@ std::string report_json(const Report& report) {
     }
     if (!fit->model.priors.empty()) json["priors"] = fit->model.priors;
     if (fit->train_rows > 0) json["train_rows"] = fit->train_rows;
+    if (fit->model.metric == Metric::mixed) json["gamma"] = fit->model.gamma;
+    for (const FrontMember& member : fit->front) {
+      json["front"].push_back({{fit->front_objectives[0], member.objectives[0]},
+                               {fit->front_objectives[1], member.objectives[1]},
+                               {"k", member.k},
+                               {"chosen", member.chosen}});
+    }
     json["within"] = fit->within;
     json["iterations"] = fit->iterations;
     json["evaluations"] = fit->evaluations;

@@ -104,10 +104,9 @@ RowWriter::Formatter block_as(Format format, const Dataset& data, std::int64_t f
   });
 }
 
-std::string by_cluster_header(const Dataset& data, std::int64_t k) {
-  std::vector<std::string> own(k);
-  for (std::int64_t center = 0; center < k; ++center)
-    own[center] = "cluster_" + std::to_string(center);
+std::string numbered_header(const Dataset& data, const std::string& prefix, std::int64_t count) {
+  std::vector<std::string> own(count);
+  for (std::int64_t i = 0; i < count; ++i) own[i] = prefix + std::to_string(i);
   return header_after_id(data, own).line();
 }
 
@@ -135,11 +134,32 @@ void write_labels(OutputFile& file, Format format, const Dataset& data, const Ne
   }
 }
 
+void write_front_labels(OutputFile& file, Format format, const Dataset& data,
+                        std::span<const FrontMember> front, const RowWriter& writer) {
+  const std::int64_t members = std::ssize(front);
+  const auto as_npy = [&](std::string& bytes, std::int64_t /*row*/, std::int64_t used) {
+    for (const FrontMember& member : front)
+      append_bytes(bytes, used == left_out ? -1 : member.labels[used]);
+  };
+  const auto as_csv = [&](std::string& csv, std::int64_t row, std::int64_t used) {
+    append_id(csv, data, row);
+    for (const FrontMember& member : front) {
+      csv += ',';
+      if (used != left_out) append_number(csv, member.labels[used]);
+    }
+    csv += '\n';
+  };
+  file.write(format == Format::npy ? npy_header("<i4", std::array{data.rows_read, members})
+                                   : numbered_header(data, "member_", members));
+  writer.write(file, {.end = data.rows_read, .total = data.rows_read, .cells = members},
+               format == Format::npy ? each_row(data, as_npy) : each_row(data, as_csv));
+}
+
 void write_by_cluster(OutputFile& file, Format format, const Dataset& data, std::int64_t k,
                       const std::function<void(const BlockSink&)>& stream,
                       const RowWriter& writer) {
   file.write(format == Format::npy ? npy_matrix_header(DType::float64, data.rows_read, k)
-                                   : by_cluster_header(data, k));
+                                   : numbered_header(data, "cluster_", k));
   const auto write_block = [&](std::int64_t first, const MatrixView& block) {
     // Each block takes the rows left out after it, and the first also those before it.
     const RowWriter::Range range{.begin = first == 0 ? 0 : row_as_read(data, first),

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 
 #include "covey/covey.hpp"
 #include "host/io/dataset.hpp"
@@ -23,6 +24,10 @@ struct Nearest {
 
 void write_labels(OutputFile& file, Format format, const Dataset& data, const Nearest& nearest,
                   const RowWriter& writer);
+
+/// A column of labels for each member of a Pareto front.
+void write_front_labels(OutputFile& file, Format format, const Dataset& data,
+                        std::span<const FrontMember> front, const RowWriter& writer);
 
 /// Writes an n x k matrix, such as the distances, as `stream` computes it.
 void write_by_cluster(OutputFile& file, Format format, const Dataset& data, std::int64_t k,

@@ -31,6 +31,19 @@ Schema schema_of(const Words& names, std::int64_t width) {
   return schema;
 }
 
+nb::list front_of(const Result& result) {
+  nb::list front;
+  for (const FrontMember& member : result.front) {
+    nb::dict entry;
+    for (const int i : {0, 1}) entry[nb::cast(result.front_objectives[i])] = member.objectives[i];
+    entry["k"] = member.k;
+    entry["chosen"] = member.chosen;
+    entry["labels"] = to_numpy(member.labels);
+    front.append(entry);
+  }
+  return front;
+}
+
 // The model, the estimator's attributes, and the warnings.
 nb::tuple outcome_of(const Result& result, const Schema& schema,
                      std::optional<DType> dtype = std::nullopt) {
@@ -51,6 +64,8 @@ nb::tuple outcome_of(const Result& result, const Schema& schema,
   if (const auto value = result.objective_before_polish) {
     learned["objective_before_polish_"] = *value;
   }
+  if (result.model.metric == Metric::mixed) learned["gamma_"] = result.model.gamma;
+  if (!result.front.empty()) learned["front_"] = front_of(result);
   return nb::make_tuple(SavedModel{result.model, schema, dtype}, learned, result.warnings);
 }
 
@@ -67,7 +82,7 @@ class Fitter {
   explicit Fitter(const std::vector<Flag>& flags)
       : config_(config_for_array(flags)),
         plan_(plan_fit(config_)),
-        seeded_{bind_method(config_, plan_, std::nullopt)} {
+        seeded_{bind_method(config_, plan_, std::nullopt, {})} {
     if (plan_.init_file.empty()) return;
     throw ConfigError{{.place = "init",
                        .cause = in_quotes(plan_.init_file) + " is not a seeding",
@@ -91,6 +106,16 @@ class Fitter {
     nb::list outcomes;
     for (const Result& result : results) outcomes.append(outcome_of(result, schema));
     return outcomes;
+  }
+
+  /// For rows, and any starting centres, that the readers have made of tables.
+  nb::tuple fit_read(const ArrayRows& rows, const Weights& weights, const ArrayRows* start,
+                     const Schema& schema, std::uint64_t seed, bool verbose) const {
+    const BoundMethod method = bind_method(
+        config_, plan_, start != nullptr ? std::optional{start->view()} : std::nullopt, schema);
+    Watch watch{verbose};
+    const Settings settings = settings_for(weights, seed, watch);
+    return outcome_of(watch.run([&] { return method(rows.view(), settings); }), schema);
   }
 
   /// Takes the rows as one mini-batch, going on from `earlier` unless that is null.
@@ -211,6 +236,8 @@ void bind_fitting(nb::module_& module) {
       .def(nb::init<const std::vector<Flag>&>())
       .def("fit", &Fitter::fit, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg(),
            nb::arg())
+      .def("fit_read", &Fitter::fit_read, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(),
+           nb::arg(), nb::arg())
       .def("step", &Fitter::step, nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
            nb::arg(), nb::arg());
   nb::class_<Scorer>(module, "Scorer")

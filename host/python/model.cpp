@@ -104,7 +104,8 @@ nb::dict options_of(const SavedModel& saved) {
   Model model = saved.model;
   const Config nothing;
   Binder binder{nothing};
-  bind_metric(binder, model.metric);
+  if (model.metric != Metric::matching && model.metric != Metric::mixed)
+    bind_metric(binder, model.metric, point_metrics);
   bind_scale(binder, model.scaling.kind);
   nb::dict options;
   for (const Setting& setting : binder.settings()) {

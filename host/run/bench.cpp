@@ -124,8 +124,8 @@ BenchReport run_bench(const Config& config, const RunHooks& hooks) {
   const Dataset data =
       fit.blobs ? generate_dataset(*fit.blobs, fit.read, threads) : read_dataset(fit.read);
   std::optional<Matrix> centers;
-  if (!fit.init_file.empty()) centers = read_centers(fit.init_file, data.features);
-  const BoundMethod method = bind_method(config, fit, centers);
+  if (!fit.init_file.empty()) centers = read_centers(fit.init_file, data.schema);
+  const BoundMethod method = bind_method(config, fit, centers, data.schema);
   report.dims = data.matrix.cols;
   report.k = centers ? centers->rows() : std::get<std::int64_t>(config.find("k")->value);
   report.warnings = data.warnings;

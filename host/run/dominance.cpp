@@ -60,7 +60,9 @@ std::vector<double> rough_variances(const Dataset& data, const Threads& threads)
 }  // namespace
 
 std::string scaling_advice(const Dataset& data, const Threads& threads) {
+  if (data.schema.categorical().size() == data.features.size()) return "";
   std::vector<double> variances = rough_variances(data, threads);
+  for (const std::int64_t feature : data.schema.categorical()) variances[feature] = 0;
   const auto widest = std::ranges::max_element(variances);
   const double largest = std::exchange(*widest, 0);
   const double rest = std::accumulate(variances.begin(), variances.end(), 0.0);

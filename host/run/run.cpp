@@ -19,6 +19,7 @@ namespace {
 
 constexpr const char* profile_name = "profile.csv";
 constexpr const char* history_name = "history.csv";
+constexpr const char* front_name = "front.csv";
 constexpr const char* config_name = "config.resolved.json";
 
 class Stopwatch {
@@ -48,10 +49,18 @@ Words row_file_names(const OutputOptions& output) {
   return names;
 }
 
+// An array cannot hold the names of categories.
+Format centers_format(const FitPlan& plan) {
+  return plan.read.categories == Categories::none ? plan.output.format : Format::csv;
+}
+
 OutputFolder::Run describe(const FitPlan& plan) {
   OutputFolder::Run run{title_of(plan.read), row_file_names(plan.output), plan.read.paths};
-  run.files.insert(run.files.end(), {table_name("centers", plan.output.format), profile_name,
+  run.files.insert(run.files.end(), {table_name("centers", centers_format(plan)), profile_name,
                                      history_name, model_file_name, config_name});
+  if (plan.method->has_front) {
+    run.files.insert(run.files.end(), {front_name, table_name("front_labels", plan.output.format)});
+  }
   if (!plan.init_file.empty()) run.inputs.push_back(plan.init_file);
   return run;
 }
@@ -89,11 +98,17 @@ void add_fit_files(Staging& files, const FitPlan& plan, const Dataset& data, con
                    const RowWriter& writer) {
   add_row_files(files, plan.output, data, result.model, {result.labels, result.distances},
                 plan.settings.compute, writer);
-  files.add(table_name("centers", plan.output.format), [&](OutputFile& file) {
-    write_centers(file, plan.output.format, result.centers, data.features, writer);
+  files.add(table_name("centers", centers_format(plan)), [&](OutputFile& file) {
+    write_centers(file, centers_format(plan), result.centers, data.schema, writer);
   });
   files.add(profile_name, [&](OutputFile& file) { write_profile(file, data, result, writer); });
   files.add(history_name, history_csv(result.history));
+  if (plan.method->has_front) {
+    files.add(front_name, front_csv(result));
+    files.add(table_name("front_labels", plan.output.format), [&](OutputFile& file) {
+      write_front_labels(file, plan.output.format, data, result.front, writer);
+    });
+  }
   files.add(model_file_name, encode_model({result.model, data.schema, plan.read.dtype}));
   files.add(config_name, resolved_config(settings_used(plan, result)));
 }
@@ -126,7 +141,7 @@ Report run_fit(const Config& config, const RunHooks& hooks) {
   const Dataset data =
       plan.blobs ? generate_dataset(*plan.blobs, plan.read, threads) : read_dataset(plan.read);
   std::optional<Matrix> start;
-  if (!plan.init_file.empty()) start = read_centers(plan.init_file, data.features);
+  if (!plan.init_file.empty()) start = read_centers(plan.init_file, data.schema);
   const double read_seconds = reading.seconds();
 
   settings.weights = data.weights;
@@ -135,7 +150,7 @@ Report run_fit(const Config& config, const RunHooks& hooks) {
   settings.compute.interrupt = hooks.interrupt;
   if (hooks.on_fit_start) hooks.on_fit_start();
   hooks.report({.stage = "fitting"});
-  const Result result = bind_method(config, plan, start)(data.matrix, settings);
+  const Result result = bind_method(config, plan, start, data.schema)(data.matrix, settings);
 
   hooks.report({.stage = "writing"});
   add_fit_files(folder.files(), plan, data, result, {threads, hooks.on_progress});

@@ -19,6 +19,15 @@ struct Scaling {
   std::vector<double> factor;
 };
 
+/// Fuzzy centroids: the share that each category of each feature has in each cluster.
+struct CategoryShares {
+  /// Feature f's categories are values[starts[f]] up to values[starts[f + 1]], ascending.
+  std::vector<std::int64_t> starts;
+  std::vector<double> values;
+  /// [values, k]
+  std::vector<double> shares;
+};
+
 /// All that is needed to label new rows.
 struct Model {
   std::string algorithm;
@@ -39,6 +48,9 @@ struct Model {
   /// For Metric::mixed: which features are categories, and what one that differs costs.
   std::vector<std::uint8_t> categorical;
   double gamma = 0;
+  /// Unless these are empty, a row's cost is its number of features less its categories' shares,
+  /// and `centers` only hold each cluster's commonest categories.
+  CategoryShares centroids;
 };
 
 /// A clustering that no other one beats on both of a method's objectives.

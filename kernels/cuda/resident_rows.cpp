@@ -66,9 +66,11 @@ void ResidentRows::make_copy() {
   DeviceArray<double> shift;
   DeviceArray<double> factor;
   DeviceArray<double> row_factor;
+  DeviceArray<double> row_shift;
   source.shift = upload_into(shift, device_, given_.shift, given_.d);
   source.factor = upload_into(factor, device_, given_.factor, given_.d);
   source.row_factor = upload_into(row_factor, device_, given_.row_factor, given_.n);
+  source.row_shift = upload_into(row_shift, device_, given_.row_shift, given_.n);
   const Step pack = steps::PackRows{source, target};
   run_steps(device_, {&pack, 1});
 }

@@ -8,16 +8,27 @@
 
 namespace covey {
 
-/// What a centre has to be: a value of the rows' type and, for cosine, of unit length.
+/// What a centre has to be: a value of the rows' type and, for cosine, of unit length. For
+/// correlation, its mean is zero too.
 struct CenterForm {
   DType dtype = DType::float64;
   bool unit_length = false;
+  bool zero_mean = false;
 
   COVEY_HD void impose(double* center, std::int64_t d) const {
+    if (zero_mean) {
+      double total = 0;
+      for (std::int64_t f = 0; f < d; ++f) total += center[f];
+      for (std::int64_t f = 0; f < d; ++f) center[f] -= total / static_cast<double>(d);
+    }
     if (unit_length) {
       double squares = 0;
       for (std::int64_t f = 0; f < d; ++f) squares += center[f] * center[f];
-      if (squares < 0x1p-900) center[0] = squares = 1;
+      if (squares < 0x1p-900) {
+        center[0] = 1;
+        if (zero_mean) center[d - 1] = -1;
+        squares = zero_mean ? 2 : 1;
+      }
       const double length = sqrt(squares);
       for (std::int64_t f = 0; f < d; ++f) center[f] /= length;
     }

@@ -27,9 +27,10 @@ const std::vector<Family>& families();
 void bind_seeding(Binder& option, Seeding& init, std::optional<MatrixView>& centers);
 
 template <class Options>
-void bind_common(Binder& option, Options& method) {
+void bind_common(Binder& option, Options& method,
+                 std::span<const Metric> metrics = squared_metrics) {
   option("k", method.k);
-  bind_metric(option, method.metric);
+  bind_metric(option, method.metric, metrics);
   bind_seeding(option, method.init, method.centers);
   option("n_init", method.n_init);
   option("max_seconds", method.max_seconds);

@@ -31,6 +31,7 @@ _SET_BY_SOME_FITS = (
     "fuzziness_",
     "partition_coefficient_",
     "objective_before_polish_",
+    "front_",
 )
 
 
@@ -282,5 +283,6 @@ class Estimator(Base):
 
 def _stacked(fits: list[dict[str, Any]]) -> dict[str, Any]:
     learned: dict[str, Any] = {name: [fit[name] for fit in fits] for name in fits[0]}
-    learned |= {name: np.array(values) for name, values in learned.items() if name != "history_"}
+    ragged = ("history_", "front_")
+    learned |= {name: np.array(values) for name, values in learned.items() if name not in ragged}
     return learned
