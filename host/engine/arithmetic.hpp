@@ -5,7 +5,7 @@
 namespace covey {
 
 /// The fastest arithmetic in which SoftAssign is safe for these rows, under this rule with k
-/// centres that are float32 values within the rows' own range.
-Arithmetic fast_arithmetic(const Engine& engine, const SoftRule& rule, std::int64_t k);
+/// centres that are float32 values within the rows' own range. It may read a few rows.
+Arithmetic fast_arithmetic(Engine& engine, const SoftRule& rule, std::int64_t k);
 
 }  // namespace covey

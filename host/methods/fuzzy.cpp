@@ -95,22 +95,15 @@ Result fit_method(Engine& engine, const FuzzyCMeans& method, const Settings& set
                                  : make_starts(engine, centers, method.init, settings.seed,
                                                std::min(warm_up, method.max_iter));
 
-  // Far from the origin, float32 sums would make the centres jitter and never settle.
-  const bool is_coarse = engine.magnitudes().largest > 1024 * risk.radius();
   const bool has_priors = method.algorithm == FuzzyAlgorithm::efcm;
-  const std::vector<DescentOutcome> outcomes =
-      descend(engine,
-              {engine,
-               {.rule = rule,
-                .shape = shape,
-                .takes_steps = true,
-                .reach = reach_of(given),
-                .in_float64 = is_coarse}},
-              centers,
-              {.max_iter = method.max_iter,
-               .tol = method.tol,
-               .priors = has_priors ? std::optional{method.prior_update} : std::nullopt,
-               .stage = "fuzzy c-means"});
+  const std::vector<DescentOutcome> outcomes = descend(
+      engine,
+      {engine, {.rule = rule, .shape = shape, .takes_steps = true, .reach = reach_of(given)}},
+      centers,
+      {.max_iter = method.max_iter,
+       .tol = method.tol,
+       .priors = has_priors ? std::optional{method.prior_update} : std::nullopt,
+       .stage = "fuzzy c-means"});
   evaluations += passes_of(outcomes);
   const std::int64_t set = best_of(outcomes);
   const DescentOutcome& best = outcomes[set];

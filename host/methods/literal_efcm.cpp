@@ -7,7 +7,7 @@
 #include "host/methods/fuzziness.hpp"
 #include "host/methods/population.hpp"
 #include "host/methods/scorer.hpp"
-#include "host/methods/searches.hpp"
+#include "host/methods/searches/searches.hpp"
 #include "host/methods/soft_result.hpp"
 #include "kernels/steps/membership_steps.hpp"
 #include "kernels/steps/search_steps.hpp"

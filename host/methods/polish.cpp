@@ -8,6 +8,7 @@
 #include "host/methods/partition.hpp"
 #include "host/methods/refill.hpp"
 #include "host/methods/seeding.hpp"
+#include "host/methods/soft_result.hpp"
 #include "host/methods/tiles.hpp"
 #include "kernels/steps/row_steps.hpp"
 
@@ -69,6 +70,31 @@ Polished converge(Engine& engine, const Centers& centers, const ScorerOptions& o
   return {std::ssize(outcome.history), outcome.converged};
 }
 
+/// Those that have no row of any weight.
+std::int64_t count_empty(const Engine& engine, const Result& result) {
+  const Rows& rows = engine.data().rows();
+  if (rows.weights == nullptr) return std::ranges::count(result.sizes, 0);
+  std::vector<char> has_rows(result.sizes.size());
+  for (std::int64_t row = 0; row < rows.n; ++row) {
+    if (rows.weights[row] > 0) has_rows[result.labels[row]] = 1;
+  }
+  return std::ranges::count(has_rows, 0);
+}
+
+/// Returns whether any centre with no rows found one to move to.
+bool refill(Engine& engine, const Centers& centers) {
+  const std::int64_t k = centers.shape.k;
+  const Partition partition =
+      best_partition(engine, centers, label_rows(engine, centers), /*with_distances=*/true);
+  const std::vector<steps::Refill> refills =
+      choose_refills(engine, k, partition.labels, partition.distances);
+  std::vector<std::int64_t> chosen(k, -1);
+  for (const steps::Refill& one : refills) chosen[one.label] = one.row;
+  const Buffer<std::int64_t> numbers = engine.upload(chosen);
+  engine.for_each({steps::GatherRows{engine.rows(), numbers.data(), k, centers.values}});
+  return !refills.empty();
+}
+
 }  // namespace
 
 Polished polish(Engine& engine, const Centers& centers, const ScorerOptions& options,
@@ -79,26 +105,15 @@ Polished polish(Engine& engine, const Centers& centers, const ScorerOptions& opt
   return polished;
 }
 
-std::int64_t fill_empty_clusters(Engine& engine, const Centers& centers) {
-  const Rows& rows = engine.data().rows();
-  const std::int64_t k = centers.shape.k;
-  engine.reserve({.shape = centers.shape});
+Result result_with_no_empty_cluster(Engine& engine, const std::string& algorithm,
+                                    const Centers& centers, const SoftRule& rule,
+                                    bool with_distances) {
   for (;;) {
-    const Buffer<std::int32_t> labels = label_rows(engine, centers);
-    std::vector<char> has_rows(k);
-    for (std::int64_t row = 0; const std::int32_t label : engine.on_host(labels)) {
-      if (rows.weight(row++) > 0) has_rows[label] = 1;
-    }
-    const std::int64_t empty = std::ranges::count(has_rows, 0);
-    if (empty == 0) return 0;
-    const Partition partition = best_partition(engine, centers, labels, /*with_distances=*/true);
-    const std::vector<steps::Refill> refills =
-        choose_refills(engine, k, partition.labels, partition.distances);
-    if (refills.empty()) return empty;
-    std::vector<std::int64_t> chosen(k, -1);
-    for (const steps::Refill& refill : refills) chosen[refill.label] = refill.row;
-    const Buffer<std::int64_t> numbers = engine.upload(chosen);
-    engine.for_each({steps::GatherRows{engine.rows(), numbers.data(), k, centers.values}});
+    Result result = soft_result(engine, algorithm, centers, rule, {}, with_distances);
+    const std::int64_t empty = rule.kind == SoftKind::fuzzy ? 0 : count_empty(engine, result);
+    if (empty > 0 && refill(engine, centers)) continue;
+    warn_of_empty_clusters(result, empty);
+    return result;
   }
 }
 

@@ -1,6 +1,9 @@
 // What becomes of a search's best individual.
 #pragma once
 
+#include <string>
+
+#include "covey/result.hpp"
 #include "host/methods/scorer.hpp"
 
 namespace covey {
@@ -15,8 +18,10 @@ struct Polished {
 Polished polish(Engine& engine, const Centers& centers, const ScorerOptions& options,
                 std::int64_t budget, std::uint64_t seed);
 
-/// Moves each centre of one set that has no rows onto a far row, which can only lower the cost.
-/// Returns how many are left empty, for want of distinct rows.
-std::int64_t fill_empty_clusters(Engine& engine, const Centers& centers);
+/// Labels the rows by one set of centres. Unless the rule is fuzzy, a centre that has no rows first
+/// moves onto a far row, which can only lower the cost. It warns of those that find none.
+Result result_with_no_empty_cluster(Engine& engine, const std::string& algorithm,
+                                    const Centers& centers, const SoftRule& rule,
+                                    bool with_distances);
 
 }  // namespace covey

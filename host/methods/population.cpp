@@ -3,14 +3,12 @@
 #include "host/methods/population.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "host/methods/fuzziness.hpp"
 #include "host/methods/matching.hpp"
-#include "host/methods/partition.hpp"
 #include "host/methods/polish.hpp"
-#include "host/methods/searches.hpp"
+#include "host/methods/searches/searches.hpp"
 #include "host/methods/soft_result.hpp"
 #include "host/methods/starts.hpp"
 #include "kernels/steps/descent_steps.hpp"
@@ -81,16 +79,13 @@ class PopulationFit {
     const std::int64_t budget =
         method_.max_evaluations > 0 ? method_.max_evaluations / method_.n_init : no_limit;
     Buffer<double> first = first_population(seed);
-    const Scorer scorer{engine_, scoring_};
+    ScorerOptions largest = scoring_;
+    if (method_.algorithm == Search::aco)
+      largest.shape.sets = std::max(*method_.population, method_.ants);
+    const Scorer scorer{engine_, largest};
     SearchRun search{engine_, std::move(first), scoring_.shape, landscape(scorer, seed),
                      search_options(seed, budget, deadline)};
-    if (is_frog_search(method_)) {
-      run_frogs(search, method_);
-    } else if (method_.algorithm == Search::de || method_.algorithm == Search::adaptive_de) {
-      run_evolution(search, method_);
-    } else {
-      run_swarm(search, method_);
-    }
+    kind_of(method_.algorithm).run(search, method_);
     return finish(search, budget - search.evaluations(), seed);
   }
 
@@ -135,15 +130,12 @@ class PopulationFit {
   }
 
   Result finish(const SearchRun& search, std::int64_t budget, std::uint64_t seed) {
-    constexpr std::array names{"pso", "pso-kmeans", "de", "adaptive-de", "sfla", "improved-sfla"};
     const SoftRule& rule = scoring_.rule;
     const Centers best = search.best();
     const Polished polished =
         method_.polish ? polish(engine_, best, scoring_, budget, seed) : Polished{};
-    const std::int64_t empty =
-        rule.kind == SoftKind::fuzzy ? 0 : fill_empty_clusters(engine_, best);
-    Result result = soft_result(engine_, names.at(static_cast<int>(method_.algorithm)), best, rule,
-                                {}, with_distances_);
+    Result result = result_with_no_empty_cluster(
+        engine_, std::string{kind_of(method_.algorithm).name}, best, rule, with_distances_);
     result.iterations = search.history().back().iteration;
     result.evaluations = search.evaluations() + polished.evaluations;
     result.converged = method_.polish ? polished.converged : search.converged();
@@ -159,7 +151,6 @@ class PopulationFit {
     }
     result.objective_before_polish =
         ends_with_kmeans(method_) ? result.objective : result.history[result.iterations].objective;
-    warn_of_empty_clusters(result, empty);
     return result;
   }
 

@@ -5,8 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/steps/search_steps.hpp"
-
 namespace covey {
 namespace {
 
@@ -57,10 +55,26 @@ Buffer<double> SearchRun::first_steps(double share) {
   return values;
 }
 
-void SearchRun::judge(bool regardless) {
-  landscape_.score(population_);
-  engine_.for_each(
-      {steps::AdoptTrials{population_, regardless}, steps::CloseRound{population_, regardless}});
+void SearchRun::set_trials(std::int64_t count) {
+  population_.trials.shape.sets = count;
+  if (count <= trial_costs_.size()) return;
+  trials_ = engine_.zeros<double>(population_.trials.shape.values());
+  trial_costs_ = engine_.zeros<double>(count);
+  idle_ = engine_.zeros<std::uint8_t>(count);
+  rivals_ = engine_.zeros<std::int64_t>(count);
+  population_.trials.values = trials_.data();
+  population_.trial_costs = trial_costs_.data();
+  population_.idle = idle_.data();
+  population_.rivals = rivals_.data();
+}
+
+void SearchRun::adopt(const Population& round, bool regardless) const {
+  engine_.for_each({steps::AdoptTrials{round, regardless}, steps::CloseRound{round, regardless}});
+}
+
+void SearchRun::judge(const Population& round, bool regardless) const {
+  score(round);
+  adopt(round, regardless);
 }
 
 void SearchRun::repeat(std::string_view stage, const std::function<void()>& generation,

@@ -40,13 +40,17 @@ class SearchRun {
 
   Engine& engine() const { return engine_; }
   const Population& population() const { return population_; }
-  /// Only this many trials are made from now on.
-  void set_trials(std::int64_t count) { population_.trials.shape.sets = count; }
+  /// This many trials are made from now on.
+  void set_trials(std::int64_t count);
   /// One array like the members, with first steps of up to this share of the box.
   Buffer<double> first_steps(double share);
 
-  /// Queues a round's second half: scoring the trials, and adopting the better or else all.
-  void judge(bool regardless = false);
+  /// These queue a round's second half, for the population or for a view of it with other trials or
+  /// rivals: scoring the trials, and adopting the better or else all.
+  void score(const Population& round) const { landscape_.score(round); }
+  void adopt(const Population& round, bool regardless = false) const;
+  void judge(const Population& round, bool regardless = false) const;
+  void judge(bool regardless = false) const { judge(population_, regardless); }
   /// Repeats what `generation` queues until a limit is reached. Its least cost is `rounds` rounds.
   void repeat(std::string_view stage, const std::function<void()>& generation,
               std::int64_t rounds = 1);

@@ -7,7 +7,22 @@
 
 namespace covey {
 
-enum class Search : std::uint8_t { pso, pso_kmeans, de, adaptive_de, sfla, improved_sfla };
+enum class Search : std::uint8_t {
+  pso,
+  pso_kmeans,
+  de,
+  adaptive_de,
+  sfla,
+  improved_sfla,
+  ga,
+  aco,
+  annealing,
+  immune,
+  complex_pso,
+  harmony,
+  abc,
+  afsa,
+};
 
 /// What a set of centres costs, summed over the rows by weight.
 enum class Fitness : std::uint8_t {
@@ -19,7 +34,7 @@ enum class Fitness : std::uint8_t {
 enum class HybridMode : std::uint8_t { sequential, interleaved };
 enum class DeStrategy : std::uint8_t { rand1bin, best1bin };
 
-/// A search whose individuals are sets of k centres. docs/methods.md gives the formulas, and the
+/// A search whose individuals are sets of k centres. docs/searches.md gives the formulas, and the
 /// value that each algorithm takes for an option left empty.
 struct PopulationSearch {
   Search algorithm = Search::pso;
@@ -50,7 +65,7 @@ struct PopulationSearch {
   /// Put the first individuals' centres in one order, so that like is mixed with like.
   bool align = true;
 
-  /// pso, pso_kmeans and improved_sfla. The inertia falls linearly to `inertia_end`.
+  /// The swarms and improved_sfla. The inertia falls linearly to `inertia_end`.
   std::optional<double> inertia;
   std::optional<double> inertia_end;
   double c1 = 1.49;
@@ -59,10 +74,10 @@ struct PopulationSearch {
   HybridMode mode = HybridMode::sequential;
   std::int64_t pso_iter = 25;
 
-  /// de, and with the last four adaptive_de.
+  /// de, and with the last four adaptive_de. ga has a crossover rate too.
   DeStrategy strategy = DeStrategy::rand1bin;
   double scale_factor = 0.5;
-  double crossover_rate = 0.9;
+  double crossover_rate = algorithm == Search::ga ? 0.8 : 0.9;
   double f_min = 0.4;
   double f_max = 0.9;
   double cr_min = 0.3;
@@ -72,6 +87,42 @@ struct PopulationSearch {
   std::int64_t memeplexes = 10;
   std::int64_t local_iter = 10;
   double step_max = 0.5;
+
+  /// ga, whose mutation rate is by default 1 / (k d). immune keeps elites too.
+  std::optional<double> mutation_rate;
+  std::int64_t elites = 2;
+
+  /// aco.
+  std::int64_t ants = 20;
+  double locality = 0.1;
+  double evaporation = 0.85;
+
+  /// annealing. The first temperature is this share of the best first fitness.
+  double temperature = 0.05;
+  double cooling = 0.97;
+
+  /// immune.
+  double similarity = 0.01;
+  double mutation_scale = 0.2;
+  double newcomers = 0.1;
+
+  /// complex_pso.
+  std::int64_t complex_size = 10;
+  double reflection = 1.3;
+
+  /// harmony.
+  double memory_rate = 0.95;
+  double pitch_rate = 0.3;
+  double pitch_width = 0.01;
+
+  /// abc. By default, population x k x d.
+  std::optional<std::int64_t> limit;
+
+  /// afsa.
+  double visual = 0.2;
+  double crowding = 0.6;
+  std::int64_t tries = 5;
+  double step = 0.5;
 };
 
 struct FitnessOptions {

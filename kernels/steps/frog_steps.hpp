@@ -19,20 +19,6 @@ enum class LeapKind : std::uint8_t { to_guide, to_leader, anywhere };
 
 namespace steps {
 
-struct RankFrogs {
-  Pond pond;
-
-  COVEY_HD std::int64_t size() const { return pond.frogs.members.shape.sets; }
-  COVEY_HD std::int64_t cost() const { return size(); }
-  COVEY_HD void operator()(std::int64_t frog) const {
-    const double* costs = pond.frogs.costs;
-    std::int64_t rank = 0;
-    for (std::int64_t i = 0; i < frog; ++i) rank += costs[i] <= costs[frog] ? 1 : 0;
-    for (std::int64_t i = frog; i < size(); ++i) rank += costs[i] < costs[frog] ? 1 : 0;
-    pond.ranked[rank] = frog;
-  }
-};
-
 /// Finds each memeplex's best and worst frog. The leader is never the worst, so it is never lost.
 struct PickFrogs {
   Pond pond;
@@ -76,7 +62,7 @@ struct Leap {
     double* trial = frogs.trials.at(0, i);
     Uniforms random = frogs.uniforms(memeplex, center);
     if (kind == LeapKind::anywhere) {
-      for (std::int64_t f = 0; f < d; ++f) trial[f] = from[f];
+      copy_values(from, d, trial);
       move_to_random_row(rows, random, trial);
       return;
     }

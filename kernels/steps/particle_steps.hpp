@@ -38,4 +38,28 @@ struct MoveParticle {
   }
 };
 
+/// The complex method (Box, 1965). Of the best `count` members, Z is the worst and M the mean of
+/// the others. The only trial is M + `factor` (M - Z).
+struct ReflectWorst {
+  Population swarm;
+  const std::int64_t* ranked;
+  std::int64_t count;
+  double factor;
+
+  COVEY_HD std::int64_t size() const { return swarm.members.shape.k; }
+  COVEY_HD std::int64_t cost() const { return count * swarm.members.shape.d; }
+  COVEY_HD void operator()(std::int64_t center) const {
+    if (swarm.idle[0] != 0) return;
+    const double* worst = swarm.members.at(ranked[count - 1], center);
+    double* trial = swarm.trials.at(0, center);
+    for (std::int64_t f = 0; f < swarm.members.shape.d; ++f) {
+      double mean = 0;
+      for (std::int64_t i = 0; i < count - 1; ++i) mean += swarm.members.at(ranked[i], center)[f];
+      mean /= static_cast<double>(count - 1);
+      trial[f] = swarm.box.clip(mean + factor * (mean - worst[f]), f);
+    }
+    swarm.form.impose(trial, swarm.members.shape.d);
+  }
+};
+
 }  // namespace covey::steps

@@ -52,19 +52,46 @@ struct Box {
   COVEY_HD double clip(double value, std::int64_t f) const {
     return clamped(value, low[f], high[f]);
   }
+  COVEY_HD double range(std::int64_t f) const { return high[f] - low[f]; }
+  /// `value` plus this share of the feature's range, clipped.
+  COVEY_HD double shift(double value, double share, std::int64_t f) const {
+    return clip(value + share * range(f), f);
+  }
   /// `step`, cut to this share of the feature's range either way.
   COVEY_HD double limit(double step, double share, std::int64_t f) const {
-    const double longest = share * (high[f] - low[f]);
+    const double longest = share * range(f);
     return clamped(step, -longest, longest);
   }
 };
+
+/// Uniform in [-1, 1).
+COVEY_HD double either_way(Uniforms& random) {
+  return 2 * random.next() - 1;
+}
+
+/// A standard normal number, by Marsaglia's polar method.
+COVEY_HD double normal(Uniforms& random) {
+  for (;;) {
+    const double x = either_way(random);
+    const double y = either_way(random);
+    const double radius = x * x + y * y;
+    if (radius > 0 && radius < 1) return x * sqrt(-2 * log(radius) / radius);
+  }
+}
+
+COVEY_HD void copy_values(const double* from, std::int64_t count, double* to) {
+  for (std::int64_t i = 0; i < count; ++i) to[i] = from[i];
+}
+
+inline constexpr std::int64_t no_rival = -1;
 
 struct Population {
   Centers members;
   double* costs;
   Centers trials;
   double* trial_costs;
-  /// For each trial: whether it sits this round out, and the member that it would replace.
+  /// For each trial: whether it sits this round out, and the member that it would replace, if
+  /// any. No two that win may have the same one, and only a better one may replace the leader.
   std::uint8_t* idle;
   std::int64_t* rivals;
   SearchState* state;
@@ -81,7 +108,16 @@ struct Population {
   }
 
   COVEY_HD bool wins(std::int64_t trial, bool regardless) const {
-    return idle[trial] == 0 && (regardless || trial_costs[trial] < costs[rivals[trial]]);
+    if (idle[trial] != 0 || rivals[trial] == no_rival) return false;
+    return regardless || trial_costs[trial] < costs[rivals[trial]];
+  }
+
+  /// Moves a centre by a normal step whose deviation is this share of each feature's range.
+  COVEY_HD void jolt(double* center, double share, Uniforms& draws) const {
+    for (std::int64_t f = 0; f < members.shape.d; ++f) {
+      center[f] = box.shift(center[f], share * normal(draws), f);
+    }
+    form.impose(center, members.shape.d);
   }
 };
 
@@ -213,7 +249,7 @@ struct ScatterSteps {
     // Round 0 scores the first population, and draws nothing.
     Uniforms random{population.random, i / steps.shape.k, 0, i % steps.shape.k};
     for (std::int64_t f = 0; f < steps.shape.d; ++f) {
-      steps.at(0, i)[f] = (2 * random.next() - 1) * population.box.limit(HUGE_VAL, share, f);
+      steps.at(0, i)[f] = either_way(random) * (share * population.box.range(f));
     }
   }
 };

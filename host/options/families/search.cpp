@@ -1,4 +1,5 @@
 #include "host/methods/population.hpp"
+#include "host/methods/searches/searches.hpp"
 #include "host/options/families/family.hpp"
 
 namespace covey {
@@ -15,33 +16,84 @@ void bind_fitness(Binder& option, Field& fitness) {
           {"fcm", Fitness::fcm}});
 }
 
+void bind_inertia(Binder& option, PopulationSearch& method) {
+  option("inertia", method.inertia);
+  option("inertia_end", method.inertia_end);
+}
+
+void bind_strategy(Binder& option, PopulationSearch& method) {
+  option("strategy", method.strategy,
+         {{"rand1bin", DeStrategy::rand1bin}, {"best1bin", DeStrategy::best1bin}});
+}
+
 void bind_moves(Binder& option, PopulationSearch& method) {
   using enum Search;
-  const Search search = method.algorithm;
-  if (search == pso || search == pso_kmeans || search == improved_sfla) {
-    option("inertia", method.inertia);
-    option("inertia_end", method.inertia_end);
-  }
-  if (search == pso || search == pso_kmeans) {
-    option("c1", method.c1);
-    option("c2", method.c2);
-    option("v_max", method.v_max);
-  } else if (is_frog_search(method)) {
-    option("memeplexes", method.memeplexes);
-    option("local_iter", method.local_iter);
-    option("step_max", method.step_max);
-  } else {
-    option("strategy", method.strategy,
-           {{"rand1bin", DeStrategy::rand1bin}, {"best1bin", DeStrategy::best1bin}});
-  }
-  if (search == de) {
-    option("scale_factor", method.scale_factor);
-    option("crossover_rate", method.crossover_rate);
-  } else if (search == adaptive_de) {
-    option("f_min", method.f_min);
-    option("f_max", method.f_max);
-    option("cr_min", method.cr_min);
-    option("cr_max", method.cr_max);
+  switch (method.algorithm) {
+    case complex_pso:
+      option("complex_size", method.complex_size);
+      option("reflection", method.reflection);
+      [[fallthrough]];
+    case pso:
+    case pso_kmeans:
+      bind_inertia(option, method);
+      option("c1", method.c1);
+      option("c2", method.c2);
+      option("v_max", method.v_max);
+      break;
+    case de:
+      bind_strategy(option, method);
+      option("scale_factor", method.scale_factor);
+      option("crossover_rate", method.crossover_rate);
+      break;
+    case adaptive_de:
+      bind_strategy(option, method);
+      option("f_min", method.f_min);
+      option("f_max", method.f_max);
+      option("cr_min", method.cr_min);
+      option("cr_max", method.cr_max);
+      break;
+    case improved_sfla:
+      bind_inertia(option, method);
+      [[fallthrough]];
+    case sfla:
+      option("memeplexes", method.memeplexes);
+      option("local_iter", method.local_iter);
+      option("step_max", method.step_max);
+      break;
+    case ga:
+      option("crossover_rate", method.crossover_rate);
+      option("mutation_rate", method.mutation_rate);
+      option("elites", method.elites);
+      break;
+    case aco:
+      option("ants", method.ants);
+      option("locality", method.locality);
+      option("evaporation", method.evaporation);
+      break;
+    case annealing:
+      option("temperature", method.temperature);
+      option("cooling", method.cooling);
+      break;
+    case immune:
+      option("similarity", method.similarity);
+      option("mutation_scale", method.mutation_scale);
+      option("newcomers", method.newcomers);
+      option("elites", method.elites);
+      break;
+    case harmony:
+      option("memory_rate", method.memory_rate);
+      option("pitch_rate", method.pitch_rate);
+      option("pitch_width", method.pitch_width);
+      break;
+    case abc:
+      option("limit", method.limit);
+      break;
+    case afsa:
+      option("visual", method.visual);
+      option("crowding", method.crowding);
+      option("tries", method.tries);
+      option("step", method.step);
+      break;
   }
 }
 
@@ -66,6 +118,11 @@ void bind_fields(Binder& option, PopulationSearch& method) {
   option("polish", method.polish);
   option("align", method.align);
   bind_moves(option, method);
+}
+
+template <Search search>
+Method search_method(std::string_view summary) {
+  return {kind_of(search).name, summary, bound<PopulationSearch, bind_fields, search>};
 }
 
 }  // namespace
@@ -113,22 +170,64 @@ Family search_family() {
      .help = "Leaps in each group between two shuffles.", .min = 1, .max = 1e4},
     {.name = "step_max", .block = algorithm, .type = number,
      .help = "The longest leap, as a share of each feature's range.", .min = 1e-9, .max = 1},
+    {.name = "elites", .block = algorithm, .type = integer,
+     .help = "The best individuals, which pass unchanged into the next generation.", .min = 1, .max = 60000},
+    {.name = "ants", .block = algorithm, .type = integer,
+     .help = "The solutions that are drawn in each generation.", .min = 1, .max = 60000},
+    {.name = "locality", .block = algorithm, .type = number,
+     .help = "The deviation of a guide's rank, as a share of the population.", .min = 1e-9, .max = 100},
+    {.name = "evaporation", .block = algorithm, .type = number,
+     .help = "An ant's deviation, as a multiple of its guide's mean distance from the others in that coordinate.", .min = 0, .max = 10},
+    {.name = "temperature", .block = algorithm, .type = number,
+     .help = "The first temperature, as a share of the best first fitness.", .min = 0, .max = 100},
+    {.name = "cooling", .block = algorithm, .type = number,
+     .help = "What each generation multiplies the temperature by.", .min = 0, .max = 1},
+    {.name = "similarity", .block = algorithm, .type = number,
+     .help = "Antibodies whose fitnesses differ by at most this share crowd each other.", .min = 0, .max = 1},
+    {.name = "mutation_scale", .block = algorithm, .type = number,
+     .help = "The deviation of a clone's moved centre at an affinity of 0, as a share of each feature's range.", .min = 0, .max = 1},
+    {.name = "newcomers", .block = algorithm, .type = number,
+     .help = "The share of antibodies that random ones replace in each generation.", .min = 0, .max = 1},
+    {.name = "complex_size", .block = algorithm, .type = integer,
+     .help = "How many of the best particles form the complex.", .min = 2, .max = 60000},
+    {.name = "reflection", .block = algorithm, .type = number,
+     .help = "How far the complex's worst is first reflected through the mean of the others.", .min = 0, .max = 4},
+    {.name = "memory_rate", .block = algorithm, .type = number,
+     .help = "The chance that a coordinate comes from a member.", .min = 0, .max = 1},
+    {.name = "pitch_rate", .block = algorithm, .type = number,
+     .help = "The chance that such a coordinate is then shifted.", .min = 0, .max = 1},
+    {.name = "pitch_width", .block = algorithm, .type = number,
+     .help = "The longest shift, as a share of each feature's range.", .min = 0, .max = 1},
+    {.name = "limit", .block = algorithm, .type = integer,
+     .help = "A food source is given up after more failures in a row than this. By default, population x k x features.", .min = 0, .max = 1e18},
+    {.name = "visual", .block = algorithm, .type = number,
+     .help = "How far a fish sees at first, as a share of the features' ranges.", .min = 1e-9, .max = 1},
+    {.name = "crowding", .block = algorithm, .type = number,
+     .help = "A fish that sees this share of the school follows no other.", .min = 0, .max = 1},
+    {.name = "tries", .block = algorithm, .type = integer,
+     .help = "The most random points that a fish tries before it moves.", .min = 1, .max = 100},
+    {.name = "step", .block = algorithm, .type = number,
+     .help = "The greatest share of the way to its target that a fish swims.", .min = 1e-9, .max = 1},
   };
   // clang-format on
   return {
       .methods =
           {
-              {"pso", "Particle swarm optimisation.",
-               bound<PopulationSearch, bind_fields, Search::pso>},
-              {"pso-kmeans", "A particle swarm with k-means.",
-               bound<PopulationSearch, bind_fields, Search::pso_kmeans>},
-              {"de", "Differential evolution.", bound<PopulationSearch, bind_fields, Search::de>},
-              {"adaptive-de", "Differential evolution with adaptive rates and a k-means step.",
-               bound<PopulationSearch, bind_fields, Search::adaptive_de>},
-              {"sfla", "Shuffled frog leaping.",
-               bound<PopulationSearch, bind_fields, Search::sfla>},
-              {"improved-sfla", "Shuffled frog leaping with inertia.",
-               bound<PopulationSearch, bind_fields, Search::improved_sfla>},
+              search_method<Search::pso>("Particle swarm optimisation."),
+              search_method<Search::pso_kmeans>("A particle swarm with k-means."),
+              search_method<Search::complex_pso>("A particle swarm aided by the complex method."),
+              search_method<Search::de>("Differential evolution."),
+              search_method<Search::adaptive_de>(
+                  "Differential evolution with adaptive rates and a k-means step."),
+              search_method<Search::sfla>("Shuffled frog leaping."),
+              search_method<Search::improved_sfla>("Shuffled frog leaping with inertia."),
+              search_method<Search::ga>("A genetic algorithm with a k-means step."),
+              search_method<Search::aco>("Ant colony optimisation."),
+              search_method<Search::annealing>("Simulated annealing with a k-means step."),
+              search_method<Search::immune>("Clonal selection with a k-means step."),
+              search_method<Search::harmony>("Harmony search."),
+              search_method<Search::abc>("The artificial bee colony."),
+              search_method<Search::afsa>("The artificial fish swarm."),
           },
       .options = std::move(options)};
 }

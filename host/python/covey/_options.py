@@ -22,7 +22,22 @@ FAMILIES = {
     "KMeans": ["kmeans"],
     "MiniBatchKMeans": ["minibatch-kmeans"],
     "FuzzyCMeans": ["fcm", "efcm", "gfcm"],
-    "PopulationClustering": ["pso", "pso-kmeans", "de", "adaptive-de", "sfla", "improved-sfla"],
+    "PopulationClustering": [
+        "pso",
+        "pso-kmeans",
+        "de",
+        "adaptive-de",
+        "sfla",
+        "improved-sfla",
+        "ga",
+        "aco",
+        "annealing",
+        "immune",
+        "complex-pso",
+        "harmony",
+        "abc",
+        "afsa",
+    ],
 }
 # Where scikit-learn has its own word.
 _PARAMETER_NAMES = {"k": "n_clusters", "seed": "random_state", "threads": "n_jobs"}

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/engine/arithmetic.hpp"
 #include "host/methods/matching.hpp"
 #include "tests/support/fits.hpp"
 
@@ -14,8 +15,10 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Pointwise;
 
-constexpr std::array searches{Search::pso,         Search::pso_kmeans, Search::de,
-                              Search::adaptive_de, Search::sfla,       Search::improved_sfla};
+constexpr std::array searches{
+    Search::pso,           Search::pso_kmeans, Search::de,  Search::adaptive_de, Search::sfla,
+    Search::improved_sfla, Search::ga,         Search::aco, Search::annealing,   Search::immune,
+    Search::complex_pso,   Search::harmony,    Search::abc, Search::afsa};
 
 /// Small enough for the emulated GPU.
 PopulationSearch small(Search search, std::int64_t k) {
@@ -24,7 +27,9 @@ PopulationSearch small(Search search, std::int64_t k) {
           .population = 6,
           .max_evaluations = 80,
           .memeplexes = 2,
-          .local_iter = 2};
+          .local_iter = 2,
+          .ants = 7,
+          .tries = 1};
 }
 
 class Searches : public OnBackend {};
@@ -46,12 +51,12 @@ TEST_P(Searches, FitnessTakesCentresFarOutsideFloat32Rows) {
 }
 
 TEST_P(Searches, KeepTheirBudgetAndReportWhatIsTrue) {
-  for (std::uint64_t i = 0; i < 12; ++i) {
+  for (std::uint64_t i = 0; i < 6 + searches.size(); ++i) {
     const Sample sample{i % 2 == 0 ? Kind::blobs : Kind::offset,
-                        i < 6 ? DType::float32 : DType::float64, 60, 3, i};
+                        i % 12 < 6 ? DType::float32 : DType::float64, 60, 3, i};
     const Matrix rows = sample.rows();
     const Doubles weights = i % 4 == 1 ? sample.weights() : Doubles{};
-    PopulationSearch method = small(searches.at(i % 6), 3);
+    PopulationSearch method = small(searches.at(i < 6 ? i : i - 6), 3);
     method.fitness = static_cast<Fitness>((i + i / 6) % 3);
     method.metric = i % 4 == 2 ? Metric::cosine : Metric::sqeuclidean;
     SCOPED_TRACE(i);
@@ -80,7 +85,8 @@ TEST_P(Searches, PolishMatchesTheFitness) {
 }
 
 TEST_P(Searches, HybridsTakeAKMeansStepOnEachCandidate) {
-  for (const Search search : {Search::adaptive_de, Search::pso_kmeans}) {
+  for (const Search search :
+       {Search::adaptive_de, Search::pso_kmeans, Search::annealing, Search::ga, Search::immune}) {
     // No row is the mean, so only a step can reach it.
     const PopulationSearch method{.algorithm = search,
                                   .k = 1,
@@ -90,7 +96,8 @@ TEST_P(Searches, HybridsTakeAKMeansStepOnEachCandidate) {
                                   .mode = HybridMode::interleaved};
     const Result result = fit(column({0, 1, 8}), method, on_device());
     EXPECT_THAT(values_of(result.centers), ElementsAre(3));
-    EXPECT_EQ(result.evaluations, 2 * 4 * 2);
+    const std::int64_t elites = search == Search::ga || search == Search::immune ? 2 : 0;
+    EXPECT_EQ(result.evaluations, 2 * (4 + 4 - elites));
   }
 }
 
@@ -130,7 +137,7 @@ TEST_P(Searches, DependOnNeitherUnitsNorThreads) {
   const Matrix rows = Sample{Kind::blobs, DType::float32, n, 2, 2}.rows();
   const Matrix scaled =
       matrix_of(rows.dtype(), n, 2, [&](auto i, auto f) { return 0x1p-40 * rows(i, f); });
-  for (const Search search : {Search::pso, Search::adaptive_de, Search::improved_sfla}) {
+  for (const Search search : searches) {
     const Result want = fit(rows, small(search, 4), on_device({.compute = {.threads = 1}}));
     expect_same_fit(fit(rows, small(search, 4), on_device({.compute = {.threads = 3}})), want);
     EXPECT_EQ(fit(scaled, small(search, 4), on_device()).labels, want.labels);
@@ -152,7 +159,30 @@ TEST_P(Searches, StopForWantOfGainOrWhenInterrupted) {
   EXPECT_THAT(cut.sizes, Each(::testing::Gt(0)));
 }
 
+TEST_P(Searches, ALoneFishStillImproves) {
+  const Matrix start = column({0});
+  const PopulationSearch method{.algorithm = Search::afsa,
+                                .k = 1,
+                                .centers = start,
+                                .population = 1,
+                                .max_iter = 10,
+                                .polish = false};
+  const Result result = fit(column({0, 10}), method, on_device());
+  EXPECT_EQ(result.history.front().objective, 100);
+  EXPECT_LT(result.objective, 80);
+}
+
 COVEY_ON_EVERY_DEVICE(Searches);
+
+TEST(SearchArithmetic, IsFloat64FarFromTheOrigin) {
+  const auto type_for = [](Kind kind) {
+    const Matrix rows = Sample{kind, DType::float32, 500, 2, 1}.rows();
+    Bench bench{"cpu", rows};
+    return fast_arithmetic(bench.engine, {}, 3).dtype;
+  };
+  EXPECT_EQ(type_for(Kind::blobs), DType::float32);
+  EXPECT_EQ(type_for(Kind::offset), DType::float64);
+}
 
 TEST(SearchMemory, DoesNotGrowWithRowsTimesPopulation) {
   // A label for each row and individual would take 400 MB.
@@ -173,6 +203,7 @@ TEST(SearchOptions, AreRefusedWithARemedy) {
   };
   EXPECT_THAT(error({.algorithm = Search::de, .k = 2, .population = 3}), HasSubstr("population"));
   EXPECT_THAT(error({.algorithm = Search::sfla, .k = 2, .population = 15}), HasSubstr("too few"));
+  EXPECT_THAT(error({.algorithm = Search::ga, .k = 2, .population = 2}), HasSubstr("--elites"));
   EXPECT_THAT(error({.k = 2, .max_evaluations = 39}), HasSubstr("first population"));
   EXPECT_THAT(error({.k = 2, .fuzziness = 2}), HasSubstr("--fitness fcm"));
 }
