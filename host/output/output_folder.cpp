@@ -6,16 +6,16 @@
 #include <array>
 #include <cctype>
 #include <ctime>
+#include <fstream>
 #include <span>
 
 #include "covey/error.hpp"
+#include "host/output/json.hpp"
 
 namespace covey {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* result_name = "result.json";
 
 std::string new_folder_name(std::string title) {
   constexpr std::size_t longest_title = 60;
@@ -79,6 +79,14 @@ void check_not_read(const fs::path& path, const std::vector<fs::path>& inputs) {
 
 }  // namespace
 
+bool is_report_page(const fs::path& file) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored)) return false;
+  std::string start(page_start.size(), ' ');
+  std::ifstream{file}.read(start.data(), std::ssize(start));
+  return start == page_start;
+}
+
 void check_replaceable(const fs::path& path, bool overwrite) {
   std::error_code ignored;
   const fs::file_status status = fs::symlink_status(path, ignored);
@@ -96,23 +104,30 @@ void check_replaceable(const fs::path& path, bool overwrite) {
 }
 
 OutputFolder::OutputFolder(const OutputOptions& options, const Run& run)
-    : staging_(claim_folder(options, run.title)) {
+    : staging_(claim_folder(options, run.title)), is_sweep_(run.is_sweep) {
   const fs::path& folder = staging_->folder();
-  const std::vector<std::string> earlier = files_listed_in(folder / result_name);
+  std::vector<std::string> earlier = files_listed_in(folder / result_name);
+  std::error_code ignored;
+  // A sweep that was killed has its journal, but no result.json yet.
+  const bool holds_sweep = fs::exists(folder / journal_name, ignored);
+  if (holds_sweep) earlier.emplace_back(journal_name);
+  if (!earlier.empty() && is_report_page(folder / page_name)) earlier.emplace_back(page_name);
+  const bool may_replace = options.overwrite || (is_sweep_ && holds_sweep);
   // result.json goes last, so that it lists the old files for as long as any is left.
   replaced_ = earlier;
   replaced_.insert(replaced_.end(), run.files.begin(), run.files.end());
   std::erase(replaced_, result_name);
+  if (is_sweep_) std::erase(replaced_, journal_name);
   replaced_.emplace_back(result_name);
 
   const std::vector<fs::path> inputs = files_read(run.inputs);
   for (const std::string& name : replaced_) check_not_read(folder / name, inputs);
-  if (!options.overwrite && !earlier.empty()) {
+  if (!may_replace && !earlier.empty()) {
     throw ConfigError{{.place = folder,
                        .cause = "the folder holds another run's results",
                        .remedy = "replace them with --overwrite, or give --out another folder"}};
   }
-  for (const std::string& name : replaced_) check_replaceable(folder / name, options.overwrite);
+  for (const std::string& name : replaced_) check_replaceable(folder / name, may_replace);
 }
 
 void OutputFolder::commit(Report& report) {
@@ -121,6 +136,19 @@ void OutputFolder::commit(Report& report) {
   report.files.emplace_back(result_name);
   staging_->add(result_name, report_json(report));
   staging_->commit(replaced_);
+}
+
+std::string OutputFolder::commit_json(std::string_view object) {
+  Json result = Json::parse(object);
+  result["out"] = staging_->folder();
+  result["files"] = staging_->names();
+  if (is_sweep_) result["files"].push_back(journal_name);
+  result["files"].push_back(result_name);
+  result["covey"] = COVEY_VERSION;
+  std::string text = json_text(result);
+  staging_->add(result_name, text);
+  staging_->commit(replaced_);
+  return text;
 }
 
 std::string table_name(std::string_view stem, Format format) {

@@ -12,6 +12,16 @@
 
 namespace covey {
 
+inline constexpr const char* result_name = "result.json";
+inline constexpr const char* journal_name = "sweep.journal";
+inline constexpr const char* page_name = "report.html";
+
+/// How a report.html begins, which tells it from a user's own file of that name.
+inline constexpr std::string_view page_start =
+    "<!doctype html>\n<html lang=\"en\" data-generator=\"covey\">";
+
+bool is_report_page(const std::filesystem::path& file);
+
 /// Throws ConfigError if there is something at `path` that may not be replaced.
 void check_replaceable(const std::filesystem::path& path, bool overwrite);
 
@@ -25,6 +35,8 @@ class OutputFolder {
     std::vector<std::string> files;
     /// The paths or glob patterns that it reads, which it must not replace.
     std::vector<std::string> inputs;
+    /// Whether it goes on with any sweep that the folder holds.
+    bool is_sweep = false;
   };
 
   OutputFolder(const OutputOptions& options, const Run& run);
@@ -34,9 +46,13 @@ class OutputFolder {
   /// Lists the files in `report`, adds it as result.json, and replaces any earlier run.
   void commit(Report& report);
 
+  /// The same for any other result, given as a JSON object. Returns the text of result.json.
+  std::string commit_json(std::string_view object);
+
  private:
   std::unique_ptr<Staging> staging_;
   std::vector<std::string> replaced_;
+  bool is_sweep_;
 };
 
 /// Such as "labels.csv".

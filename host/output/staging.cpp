@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -49,7 +50,10 @@ void Staging::open() {
   const int descriptor = ::open(hidden_.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
   if (descriptor < 0) throw fs::filesystem_error{"open", {errno, std::generic_category()}};
   // Any other failure means a file system without locks, where the run goes ahead unguarded.
-  if (::flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+  const bool is_held = ::flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  // A lock on a folder that its last holder has just removed would keep no one out.
+  struct stat locked{};
+  if (is_held || (::fstat(descriptor, &locked) == 0 && locked.st_nlink == 0)) {
     ::close(descriptor);
     throw ConfigError{{.place = folder_,
                        .cause = "another run is writing there",
