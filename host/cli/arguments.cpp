@@ -110,7 +110,7 @@ class Parser {
     const Option& option = *usage.option;
     const std::string flag = option.flag();
     if (option.type != Type::boolean) {
-      const std::string names = option.name.size() == 1 ? flag + ",-" + flag : flag;
+      const std::string names = flag.size() == 2 ? flag + ",-" + flag : flag;
       return add_values(names, option, help_of(usage))->type_name(placeholder(option.type));
     }
     const auto take = [this, &option](std::int64_t sign) {

@@ -46,9 +46,15 @@ Compute beside(const Engine& whole, bool reports_progress) {
 
 Excerpt::Excerpt(Engine& whole, std::vector<std::int64_t> numbers, std::vector<double> weights,
                  bool reports_progress)
-    : values_(copy_rows(whole, std::move(numbers))),
+    : Excerpt(whole, copy_rows(whole, std::move(numbers)), std::move(weights), {},
+              reports_progress) {}
+
+Excerpt::Excerpt(Engine& whole, Matrix points, std::vector<double> weights,
+                 std::optional<Metric> metric, bool reports_progress)
+    : values_(std::move(points)),
       weights_(std::move(weights)),
-      data_(values_, weights_, {}, whole.data().metric(), Threads{whole.compute().threads}),
+      data_(values_, weights_, {}, metric.value_or(whole.data().metric()),
+            Threads{whole.compute().threads}),
       engine_(choose_backend(beside(whole, reports_progress), holding_rows_of(whole)), data_,
               beside(whole, reports_progress), whole.start()) {
   engine_.set_time_limit(whole.time_limit());

@@ -19,6 +19,16 @@ std::vector<std::int64_t> sample_evenly(const Rows& rows, std::int64_t count, Ra
   return chosen;
 }
 
+std::span<const double> weights_of(const Rows& rows) {
+  return {rows.weights, rows.weights != nullptr ? static_cast<std::size_t>(rows.n) : 0};
+}
+
+std::vector<double> weights_of(const Rows& rows, std::span<const std::int64_t> numbers) {
+  std::vector<double> weights(rows.weights != nullptr ? numbers.size() : 0);
+  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = rows.weights[numbers[i]];
+  return weights;
+}
+
 WeightedDraws::WeightedDraws(const Rows& rows) : n_(rows.n) {
   if (rows.weights == nullptr) return;
   running_totals_.resize(rows.n);

@@ -1,6 +1,7 @@
 // Seeded choices of rows. They read only the weights, and never pick a row that has none.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "kernels/steps/random.hpp"
@@ -10,6 +11,10 @@ namespace covey {
 
 /// `count` different rows in order, all equally likely, or all of them if there are no more.
 std::vector<std::int64_t> sample_evenly(const Rows& rows, std::int64_t count, Random random);
+
+/// Both are empty if the rows have no weights.
+std::span<const double> weights_of(const Rows& rows);
+std::vector<double> weights_of(const Rows& rows, std::span<const std::int64_t> numbers);
 
 /// Draws rows in proportion to their weights, with replacement.
 class WeightedDraws {

@@ -3,7 +3,10 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "host/methods/common_options.hpp"
+#include "host/methods/maximin.hpp"
 #include "host/methods/parallel_seeding.hpp"
+#include "host/methods/sampled_seeding.hpp"
 #include "kernels/steps/row_steps.hpp"
 #include "kernels/steps/seeding_steps.hpp"
 
@@ -97,10 +100,23 @@ Seeding seeding_for(const Rows& rows, std::int64_t k) {
   return pays ? Seeding::kmeans_parallel : Seeding::kmeans_plus_plus;
 }
 
+void seed_one_set(Engine& engine, const Centers& centers, const SeedingOptions& /*options*/) {
+  seed_maximin(engine, centers);
+}
+
 }  // namespace
 
 void seed_centers(Engine& engine, const Centers& centers, SeedingOptions options, Workload next) {
-  const std::int64_t k = centers.shape.k;
+  const auto [sets, k, d] = centers.shape;
+  if (repeats(options.method)) {
+    const std::int64_t own = options.first_set == 0 ? 1 : 0;
+    if (own == 1) seed_one_set(engine, {centers.values, {1, k, d}}, options);
+    options.method = Seeding::automatic;
+    options.first_set += own;
+    if (sets > own) seed_centers(engine, {centers.at(own, 0), {sets - own, k, d}}, options, next);
+    engine.reserve(next);
+    return;
+  }
   if (options.method == Seeding::automatic) options.method = seeding_for(engine.rows(), k);
   if (options.trials == 0) options.trials = 2 + static_cast<std::int64_t>(std::log(k));
   if (options.method == Seeding::kmeans_plus_plus) {
@@ -112,6 +128,10 @@ void seed_centers(Engine& engine, const Centers& centers, SeedingOptions options
   }
   if (options.method == Seeding::forgy) {
     seed_forgy(engine, centers, options);
+  } else if (options.method == Seeding::random_partition) {
+    seed_random_partition(engine, centers, options);
+  } else if (options.method == Seeding::bradley_fayyad) {
+    seed_bradley_fayyad(engine, centers, options);
   } else {
     seed_in_parallel(engine, centers, options);
   }

@@ -16,9 +16,13 @@ struct SeedingOptions {
   std::int64_t first_set = 0;
   std::int64_t rounds = KMeans{}.rounds;
   double oversampling = KMeans{}.oversampling;
+  std::int64_t subsamples = KMeans{}.n_subsamples;
+  double sample_fraction = KMeans{}.sample_fraction;
+  std::int64_t candidates = 0;
 };
 
 /// Seeds every set, and leaves the engine reserved for `next`, which must have room for them.
+/// A seeding that `repeats` makes set 0 only, and leaves the others to the automatic one.
 void seed_centers(Engine& engine, const Centers& centers, SeedingOptions options, Workload next);
 
 /// k different rows of positive weight for each set, all equally likely; rows repeat only if there

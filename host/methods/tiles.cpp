@@ -13,10 +13,14 @@ std::vector<double> penalties_of(std::span<const double> priors, double m, std::
   return penalties;
 }
 
+std::int64_t tile_rows(std::int64_t n, std::int64_t k) {
+  return std::min(n, ceil_div(1 << 20, k));
+}
+
 void for_blank_tiles(Engine& engine, std::int64_t k, const Buffer<double>& penalties,
                      const TileVisitor& visit) {
   const std::int64_t n = engine.rows().n;
-  const std::int64_t block_rows = std::min(n, ceil_div(1 << 20, k));
+  const std::int64_t block_rows = tile_rows(n, k);
   const auto values = engine.allocate<double>(block_rows * k);
   for (std::int64_t first = 0; first < n; first += block_rows) {
     const std::int64_t count = std::min(block_rows, n - first);

@@ -12,6 +12,9 @@ namespace covey {
 /// Each centre's factor on distances under these priors: all 1 if there are none.
 std::vector<double> penalties_of(std::span<const double> priors, double m, std::int64_t k);
 
+/// The most rows in a tile.
+std::int64_t tile_rows(std::int64_t n, std::int64_t k);
+
 using TileVisitor = std::function<void(std::int64_t first_row, const DistanceTile& tile,
                                        const Buffer<double>& memory)>;
 

@@ -1,6 +1,7 @@
 #include "host/options/binder.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <system_error>
 
 #include "covey/error.hpp"
@@ -25,6 +26,26 @@ Value Binder::resolve(std::string_view name, const Value& fallback, const Words&
   if (auto* word = std::get_if<std::string>(&setting.value)) locate(*word);
   if (auto* words = std::get_if<Words>(&setting.value)) std::ranges::for_each(*words, locate);
   return setting.value;
+}
+
+void Binder::range(std::string_view name, std::int64_t& least, std::int64_t& most) {
+  const auto text = std::get<std::string>(resolve(name, std::string{"auto"}));
+  if (text == "auto") return;
+  const auto read = [](std::string_view digits, std::int64_t& number) {
+    const char* const end = digits.data() + digits.size();
+    const auto [stop, error] = std::from_chars(digits.data(), end, number);
+    return stop == end && error == std::errc{} && number >= 1;
+  };
+  const std::size_t dots = text.find("..");
+  const std::string_view all = text;
+  if (dots == std::string::npos
+          ? read(all, most)
+          : read(all.substr(0, dots), least) && read(all.substr(dots + 2), most)) {
+    if (least <= most) return;
+  }
+  throw ConfigError{{.place = config_->find(name)->place,
+                     .cause = in_quotes(text) + " is not a range of cluster counts",
+                     .remedy = "give its two ends, the lower first, such as 2..20"}};
 }
 
 std::optional<std::size_t> Binder::choose(std::string_view name, const Value& fallback,

@@ -71,10 +71,20 @@ class Binder {
     centers = start_;
   }
 
+  /// Binds `members`, a list of files of labels, which `start` then holds.
+  void members(std::optional<MatrixView>& labels) {
+    (*this)("members", member_files_);
+    labels = start_;
+  }
+
+  /// Binds a range such as 2..20. One number is its top, and a `most` of 0 is automatic.
+  void range(std::string_view name, std::int64_t& least, std::int64_t& most);
+
   /// Returns the index of the user's choice, or else of `fallback`, if that is among the choices.
   std::optional<std::size_t> choose(std::string_view name, const Value& fallback,
                                     const Words& choices);
 
+  const Words& member_files() const { return member_files_; }
   const std::vector<std::int64_t>& categorical() const { return categorical_; }
   const std::vector<Setting>& settings() const { return settings_; }
   /// Empty unless `init` named a file.
@@ -88,6 +98,7 @@ class Binder {
   std::vector<std::int64_t> categorical_;
   std::vector<Setting> settings_;
   std::string init_file_;
+  Words member_files_;
 };
 
 /// Whether `word`, as the value of `setting`, names a file.

@@ -35,7 +35,10 @@ void bind_seeding(Binder& option, Seeding& init, std::optional<MatrixView>& cent
               {{"auto", Seeding::automatic},
                {"kmeans++", Seeding::kmeans_plus_plus},
                {"kmeans-parallel", Seeding::kmeans_parallel},
-               {"forgy", Seeding::forgy}});
+               {"forgy", Seeding::forgy},
+               {"random-partition", Seeding::random_partition},
+               {"maximin", Seeding::maximin},
+               {"bradley-fayyad", Seeding::bradley_fayyad}});
 }
 
 }  // namespace covey

@@ -64,6 +64,8 @@ struct Option {
   std::string_view word;
   /// The key within the block, where that is not the name.
   std::string_view key_in_block;
+  /// The flag, where that does not follow from the name.
+  std::string_view own_flag;
   /// Users must choose; the struct's default is not offered.
   bool required = false;
 

@@ -146,6 +146,7 @@ constexpr auto block_table = std::to_array<BlockInfo>({
 }  // namespace
 
 std::string Option::flag() const {
+  if (!own_flag.empty()) return std::string{own_flag};
   std::string dashed = (name.size() == 1 ? "-" : "--") + std::string{name};
   std::ranges::replace(dashed, '_', '-');
   return dashed;

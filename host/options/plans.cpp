@@ -7,42 +7,12 @@
 #include <numeric>
 
 #include "covey/error.hpp"
+#include "host/options/shared_bindings.hpp"
 #include "host/options/value.hpp"
 #include "host/options/words.hpp"
 
 namespace covey {
 namespace {
-
-template <class Field>
-void bind_dtype(Binder& option, Field& dtype) {
-  option("dtype", dtype, {{"float32", DType::float32}, {"float64", DType::float64}});
-}
-
-// What a model does not decide.
-void bind_file(Binder& option, ReadOptions& read) {
-  option("path", read.paths);
-  option("id_column", read.id_column);
-  option("delimiter", read.delimiter);
-  option("decimal", read.decimal);
-  option("header", read.header);
-  option("skip_lines", read.skip_lines);
-  option("encoding", read.encoding);
-  bind_dtype(option, read.dtype);
-}
-
-void bind_features(Binder& option, ReadOptions& read) {
-  option("columns", read.columns);
-  option("ignore", read.ignore);
-  option("truth_column", read.truth_column);
-  option("weight_column", read.weight_column);
-  option("categorical", read.categorical);
-  option("missing", read.missing,
-         {{"drop", Missing::drop},
-          {"mean", Missing::mean},
-          {"median", Missing::median},
-          {"error", Missing::error}});
-  option("one_hot", read.one_hot);
-}
 
 // The names of k and the seed, which have a prefix where a fit has its own.
 struct BlobNames {
@@ -105,22 +75,6 @@ void bind_blobs(Binder& option, const Config& config, BlobOptions& blobs, const 
   throw ConfigError{
       {.cause = fmt::format("{} rows are too few to generate {} clusters", blobs.rows, blobs.k),
        .remedy = "ask for at least one row a cluster"}};
-}
-
-void bind_compute(Binder& option, const Config& config, Compute& compute, ReadOptions& read) {
-  option("device", compute.device);
-  const Words devices{"auto", "cpu", "cuda", "reference"};
-  if (std::ranges::count(devices, compute.device) == 0 && !compute.device.starts_with("cuda:")) {
-    throw ConfigError{{
-        .place = config.find("device")->place,
-        .cause = "device cannot be " + in_quotes(compute.device),
-        .remedy = suggest(compute.device == "gpu" ? "cuda" : compute.device, devices),
-    }};
-  }
-  option("threads", compute.threads);
-  option("memory_limit", compute.memory_limit);
-  read.threads = compute.threads;
-  read.memory_limit = compute.memory_limit;
 }
 
 void bind_output(Binder& option, OutputOptions& output) {
@@ -193,32 +147,9 @@ ReadOptions bind_inspect(Binder& option) {
   return read;
 }
 
-// `taker` says what does not take the option.
-void reject_unbound(const Config& config, const Binder& binder,
-                    const std::function<std::string_view(const Option&)>& taker) {
-  for (const auto& [name, given] : config.entries()) {
-    const Option& option = option_named(name);
-    if (std::ranges::count(binder.settings(), &option, &Setting::option) > 0) continue;
-    throw ConfigError{{.place = given.place,
-                       .cause = fmt::format("{} does not take {}", taker(option), option.key()),
-                       .remedy = "remove it"}};
-  }
-}
-
-void reject_unbound(const Config& config, const Binder& binder, std::string_view command) {
-  reject_unbound(config, binder, [&](const Option&) { return command; });
-}
-
 void require(const Config& config, std::string_view name, std::string_view remedy) {
   if (config.find(name) != nullptr) return;
   throw ConfigError{{.cause = fmt::format("{} is not set", name), .remedy = std::string{remedy}}};
-}
-
-void require_data(const ReadOptions& read) {
-  if (!read.paths.empty()) return;
-  throw ConfigError{
-      {.cause = "there is no data to read",
-       .remedy = "name a file, or in a config set /data/path or /data/generate/rows"}};
 }
 
 void check_kept_columns(const Config& config, const ReadOptions& read, Format format) {
@@ -247,11 +178,14 @@ void complete(const Config& config, const Binder& binder, FitPlan& plan) {
     return plan.blobs ? "a fit of generated data" : "a fit of a file";
   });
   plan.init_file = binder.init_file();
+  plan.member_files = binder.member_files();
   plan.resolved = binder.settings();
   if (!plan.blobs) require_data(plan.read);
   for (const Setting& setting : plan.resolved) {
     const Option& option = *setting.option;
-    if (!option.required || (option.name == "k" && !plan.init_file.empty())) continue;
+    const bool may_be_unset = std::holds_alternative<std::monostate>(setting.value);
+    if (!option.required || may_be_unset || (option.name == "k" && !plan.init_file.empty()))
+      continue;
     require(config, option.name,
             fmt::format("add {} with {}, or set {} in the config", option.flag(),
                         expected_value(option), option.pointer()));
@@ -291,7 +225,8 @@ BenchPlan plan_bench(const Config& config) {
 BoundMethod bind_method(const Config& config, const FitPlan& plan,
                         const std::optional<MatrixView>& start, const Schema& schema) {
   Config complete = config;
-  if (start && config.find("k") == nullptr) complete.set(option_named("k"), {.value = start->rows});
+  if (start && plan.member_files.empty() && config.find("k") == nullptr)
+    complete.set(option_named("k"), {.value = start->rows});
   Binder binder{complete, start, schema.categorical()};
   return plan.method->bind(binder);
 }

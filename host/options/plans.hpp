@@ -36,6 +36,8 @@ struct FitPlan {
   const Method* method = nullptr;
   /// Empty unless the fit starts from a file of centres.
   std::string init_file;
+  /// For an ensemble, the files of labels that are its members.
+  Words member_files;
   Settings settings;
   OutputOptions output;
   /// Every option that the fit takes, with its value.
@@ -68,7 +70,8 @@ void bind_scale(Binder& option, Scale& scale);
 
 FitPlan plan_fit(const Config& config);
 
-/// The plan's method, ready to run. `start` holds the centres of its `init_file`, which also set k.
+/// The plan's method, ready to run. `start` holds the centres of its `init_file`, which also set k,
+/// or the labels of its `member_files`.
 /// `schema` is that of the rows that it will get.
 BoundMethod bind_method(const Config& config, const FitPlan& plan,
                         const std::optional<MatrixView>& start, const Schema& schema);

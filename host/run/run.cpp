@@ -1,10 +1,8 @@
 #include "host/run/run.hpp"
 
-#include <chrono>
 #include <utility>
 
 #include "covey/covey.hpp"
-#include "host/engine/device_choice.hpp"
 #include "host/options/config_json.hpp"
 #include "host/options/plans.hpp"
 #include "host/output/cluster_files.hpp"
@@ -13,6 +11,7 @@
 #include "host/output/row_files.hpp"
 #include "host/run/blobs.hpp"
 #include "host/run/dominance.hpp"
+#include "host/run/stages.hpp"
 
 namespace covey {
 namespace {
@@ -21,26 +20,6 @@ constexpr const char* profile_name = "profile.csv";
 constexpr const char* history_name = "history.csv";
 constexpr const char* front_name = "front.csv";
 constexpr const char* config_name = "config.resolved.json";
-
-class Stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>{now() - start_}.count(); }
-
- private:
-  static std::chrono::steady_clock::time_point now() { return std::chrono::steady_clock::now(); }
-
-  std::chrono::steady_clock::time_point start_ = now();
-};
-
-// So that a missing GPU is reported before a long read.
-void require_device(const Compute& compute) {
-  if (compute.device.starts_with("cuda")) choose_backend(compute, {});
-}
-
-std::string title_of(const ReadOptions& read) {
-  if (read.paths.empty()) return "generated";
-  return read.paths.front() == "-" ? "stdin" : std::filesystem::path{read.paths.front()}.stem();
-}
 
 Words row_file_names(const OutputOptions& output) {
   Words names{table_name("labels", output.format)};
@@ -62,6 +41,7 @@ OutputFolder::Run describe(const FitPlan& plan) {
     run.files.insert(run.files.end(), {front_name, table_name("front_labels", plan.output.format)});
   }
   if (!plan.init_file.empty()) run.inputs.push_back(plan.init_file);
+  run.inputs.insert(run.inputs.end(), plan.member_files.begin(), plan.member_files.end());
   return run;
 }
 
@@ -85,10 +65,11 @@ void add_row_files(Staging& files, const OutputOptions& output, const Dataset& d
 }
 
 // The plan's settings, with those that the fit worked out for itself.
-std::vector<Setting> settings_used(const FitPlan& plan, const Result& result) {
+std::vector<Setting> settings_used(const FitPlan& plan, const Result& result,
+                                   const std::optional<Matrix>& centers) {
   std::vector<Setting> settings = plan.resolved;
   for (Setting& setting : settings) {
-    if (setting.option->name == "k") setting.value = result.centers.rows();
+    if (setting.option->name == "k" && centers) setting.value = centers->rows();
     if (setting.option->name == "n_init") setting.value = result.n_init;
   }
   return settings;
@@ -110,7 +91,6 @@ void add_fit_files(Staging& files, const FitPlan& plan, const Dataset& data, con
     });
   }
   files.add(model_file_name, encode_model({result.model, data.schema, plan.read.dtype}));
-  files.add(config_name, resolved_config(settings_used(plan, result)));
 }
 
 template <class Outcome>
@@ -140,8 +120,7 @@ Report run_fit(const Config& config, const RunHooks& hooks) {
   hooks.report({.stage = plan.blobs ? "generating" : "reading"});
   const Dataset data =
       plan.blobs ? generate_dataset(*plan.blobs, plan.read, threads) : read_dataset(plan.read);
-  std::optional<Matrix> start;
-  if (!plan.init_file.empty()) start = read_centers(plan.init_file, data.schema);
+  const std::optional<Matrix> start = read_start(plan, data);
   const double read_seconds = reading.seconds();
 
   settings.weights = data.weights;
@@ -154,6 +133,9 @@ Report run_fit(const Config& config, const RunHooks& hooks) {
 
   hooks.report({.stage = "writing"});
   add_fit_files(folder.files(), plan, data, result, {threads, hooks.on_progress});
+  folder.files().add(
+      config_name,
+      resolved_config(settings_used(plan, result, plan.init_file.empty() ? std::nullopt : start)));
   Report report = report_of(data, result.model, result);
   report.sizes = result.sizes;
   report.fit = result;
