@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "kernels/cpu/labeller.hpp"
+#include "kernels/cpu/pair_reducer.hpp"
 #include "kernels/host_backend.hpp"
 #include "kernels/steps/mass.hpp"
 #include "kernels/steps/step.hpp"
@@ -102,7 +103,10 @@ class CpuBackend final : public HostBackend {
     });
   }
 
-  bool pair_reduce(const PairReduce& /*call*/) override { return false; }
+  bool pair_reduce(const PairReduce& call) override {
+    if (!pairs_) pairs_.emplace(*this, *workers_, kernels_.instructions);
+    return pairs_->run(call);
+  }
 
   void draw(const Draw& call) override {
     const std::int64_t length = workers_->task_rows(0);
@@ -179,6 +183,7 @@ class CpuBackend final : public HostBackend {
   std::optional<Workers> workers_;
   std::optional<Labeller> labeller_;
   std::optional<SoftAssigner> soft_;
+  std::optional<PairReducer> pairs_;
 };
 
 }  // namespace

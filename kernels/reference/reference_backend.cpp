@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "kernels/host_backend.hpp"
+#include "kernels/reference/reference_pairs.hpp"
 #include "kernels/steps/mass.hpp"
 #include "kernels/steps/step.hpp"
 
@@ -81,7 +82,7 @@ class ReferenceBackend final : public HostBackend {
     run(steps::ExactDistances{rows(), call.centers, call.first, call.count, call.out});
   }
 
-  bool pair_reduce(const PairReduce& /*call*/) override { return false; }
+  bool pair_reduce(const PairReduce& call) override { return reduce_pairs_plainly(rows(), call); }
 
   void draw(const Draw& call) override {
     const std::int64_t n = rows().n;
