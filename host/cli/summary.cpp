@@ -22,14 +22,19 @@ std::string note_lines(const Words& notes) {
   return text;
 }
 
+constexpr std::size_t most_listed = 12;
+
+std::string listed(const std::vector<std::int64_t>& numbers) {
+  Words each;
+  for (const std::int64_t number : numbers) each.push_back(std::to_string(number));
+  return join(each, ", ");
+}
+
 std::string describe_sizes(const std::vector<std::int64_t>& sizes) {
-  constexpr std::size_t most_listed = 12;
   if (sizes.size() > most_listed) {
     return fmt::format("from {} to {} rows", std::ranges::min(sizes), std::ranges::max(sizes));
   }
-  Words each;
-  for (const std::int64_t size : sizes) each.push_back(std::to_string(size));
-  return join(each, ", ");
+  return listed(sizes);
 }
 
 std::string describe_ending(const Result& fit) {
@@ -72,6 +77,9 @@ std::string summary(const Report& report) {
     }
     if (fit->train_rows > 0) text += line("sample", counted(fit->train_rows, "row"));
     text += line("fit", describe_ending(*fit));
+  }
+  if (!report.medoids.empty() && report.medoids.size() <= most_listed) {
+    text += line("medoids", listed(report.medoids) + " (row numbers, from 0)");
   }
   text += line("sizes", describe_sizes(report.sizes));
   text += line("time", fmt::format("{:.3f} s (read {:.3f}, {} {:.3f} on {})", report.seconds.total,

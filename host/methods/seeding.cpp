@@ -5,6 +5,7 @@
 
 #include "host/methods/common_options.hpp"
 #include "host/methods/maximin.hpp"
+#include "host/methods/pairs/seedings.hpp"
 #include "host/methods/parallel_seeding.hpp"
 #include "host/methods/sampled_seeding.hpp"
 #include "kernels/steps/row_steps.hpp"
@@ -100,8 +101,19 @@ Seeding seeding_for(const Rows& rows, std::int64_t k) {
   return pays ? Seeding::kmeans_parallel : Seeding::kmeans_plus_plus;
 }
 
-void seed_one_set(Engine& engine, const Centers& centers, const SeedingOptions& /*options*/) {
-  seed_maximin(engine, centers);
+void seed_one_set(Engine& engine, const Centers& centers, const SeedingOptions& options) {
+  switch (options.method) {
+    case Seeding::maximin:
+      return seed_maximin(engine, centers);
+    case Seeding::far_efficient:
+      return seed_far_efficient(engine, centers, options);
+    case Seeding::park_jun:
+      return seed_park_jun(engine, centers, options);
+    case Seeding::density:
+      return seed_by_density(engine, centers, options);
+    default:
+      return seed_globally(engine, centers, options);
+  }
 }
 
 }  // namespace

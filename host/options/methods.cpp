@@ -38,7 +38,12 @@ void bind_seeding(Binder& option, Seeding& init, std::optional<MatrixView>& cent
                {"forgy", Seeding::forgy},
                {"random-partition", Seeding::random_partition},
                {"maximin", Seeding::maximin},
-               {"bradley-fayyad", Seeding::bradley_fayyad}});
+               {"bradley-fayyad", Seeding::bradley_fayyad},
+               {"far-efficient", Seeding::far_efficient},
+               {"park-jun", Seeding::park_jun},
+               {"density", Seeding::density},
+               {"global-kmeans", Seeding::global},
+               {"fast-global-kmeans", Seeding::fast_global}});
 }
 
 }  // namespace covey

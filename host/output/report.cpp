@@ -32,6 +32,8 @@ std::string report_json(const Report& report) {
                                {"k", member.k},
                                {"chosen", member.chosen}});
     }
+    if (!report.medoids.empty()) json["medoids"] = report.medoids;
+    if (!fit->objective_by_k.empty()) json["objective_by_k"] = fit->objective_by_k;
     json["within"] = fit->within;
     json["iterations"] = fit->iterations;
     json["evaluations"] = fit->evaluations;

@@ -25,6 +25,8 @@ struct Report {
   /// Not set for a prediction.
   std::optional<Result> fit;
   std::uint64_t seed = 0;
+  /// Counted from 0 among the rows read, those left out included.
+  std::vector<std::int64_t> medoids;
 
   struct Seconds {
     double read = 0;

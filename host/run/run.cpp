@@ -93,6 +93,13 @@ void add_fit_files(Staging& files, const FitPlan& plan, const Dataset& data, con
   files.add(model_file_name, encode_model({result.model, data.schema, plan.read.dtype}));
 }
 
+std::vector<std::int64_t> among_rows_read(std::vector<std::int64_t> rows, const Dataset& data) {
+  for (std::int64_t& row : rows) {
+    for (auto gap = data.left_out.begin(); gap != data.left_out.end() && *gap <= row; ++gap) ++row;
+  }
+  return rows;
+}
+
 template <class Outcome>
 Report report_of(const Dataset& data, const Model& model, const Outcome& outcome) {
   Report report{.algorithm = model.algorithm,
@@ -140,7 +147,12 @@ Report run_fit(const Config& config, const RunHooks& hooks) {
   report.sizes = result.sizes;
   report.fit = result;
   report.seed = settings.seed;
-  if (settings.scale == Scale::none && !plan.blobs) report.advice = scaling_advice(data, threads);
+  report.medoids = among_rows_read(result.model.medoids, data);
+  const Metric metric = result.model.metric;
+  const bool has_units = metric != Metric::precomputed && metric != Metric::hamming;
+  if (settings.scale == Scale::none && !plan.blobs && has_units) {
+    report.advice = scaling_advice(data, threads);
+  }
   report.seconds = {.read = read_seconds, .work = result.seconds, .total = total.seconds()};
   folder.commit(report);
   return report;
