@@ -19,7 +19,7 @@ namespace covey {
 namespace {
 
 template <class Method>
-void check_sample(const Method& method, std::int64_t train_rows) {
+void check_sample([[maybe_unused]] const Method& method) {
   if constexpr (std::is_same_v<Method, FuzzyCMeans>) {
     if (is_literal(method)) {
       throw ConfigError{
@@ -28,23 +28,19 @@ void check_sample(const Method& method, std::int64_t train_rows) {
            .remedy = "remove it, or use --variant size-weighted"}};
     }
   }
-  if (train_rows >= method.k) return;
-  throw ConfigError{
-      {.place = "train_rows",
-       .cause = fmt::format("{} rows are too few for {} clusters", train_rows, method.k),
-       .remedy = "raise it to many times k"}};
 }
 
 template <class Method>
 Result fit_with(const MatrixView& rows, const Method& method, const Settings& settings) {
   check_shape(rows);
-  check_metric(method.metric);
+  check_metric(method.metric, std::is_same_v<Method, KMeans>
+                                  ? std::span<const Metric>{kmeans_metrics}
+                                  : squared_metrics);
   check_options(method, rows);
-  check_range("train_rows", static_cast<double>(settings.train_rows), 0, unbounded);
-  const bool samples = settings.train_rows > 0 && settings.train_rows < rows.rows;
+  const bool samples = takes_sample(settings, method.k, rows.rows);
   MatrixView trained = rows;
   if (samples) {
-    check_sample(method, settings.train_rows);
+    check_sample(method);
     trained.rows = settings.train_rows;
   }
   JobSize job = job_of_passes(samples ? 1 : 0, method.k, rows);
@@ -83,7 +79,12 @@ std::vector<double> score_sets(Engine& engine, const MatrixView& centers, std::i
 }  // namespace
 
 Result fit(const MatrixView& rows, const KMeans& method, const Settings& settings) {
-  return fit_with(rows, method, settings);
+  if (method.metric != Metric::hamming || settings.scale == Scale::unit)
+    return fit_with(rows, method, settings);
+  // Scaling columns changes no comparison, except by rounding.
+  Settings unscaled = settings;
+  unscaled.scale = Scale::none;
+  return fit_with(rows, method, unscaled);
 }
 
 Result fit(const MatrixView& rows, const MiniBatchKMeans& method, const Settings& settings) {

@@ -7,6 +7,32 @@
 
 namespace covey {
 
+std::vector<DescentOutcome> repeat_pass(Engine& engine, const std::function<void()>& step,
+                                        const Buffer<DescentState>& states,
+                                        const DescentOptions& options) {
+  std::vector<DescentOutcome> outcomes(states.size());
+  const auto look = [&] {
+    bool finished = true;
+    const double seconds = engine.seconds();
+    for (std::int64_t set = 0; const DescentState& state : engine.on_host(states)) {
+      DescentOutcome& outcome = outcomes[set++];
+      outcome.converged = state.converged;
+      for (auto pass = std::ssize(outcome.history); pass < state.passes; ++pass) {
+        outcome.history.push_back({pass, pass + 1, state.costs[pass % max_burst], seconds});
+      }
+      finished = finished && (state.converged || state.passes > options.max_iter);
+    }
+    return finished;
+  };
+  engine.iterate({.stage = options.stage,
+                  .max_iterations = options.max_iter + 1,
+                  .iteration = step,
+                  .finished = look,
+                  .time_share = options.time_share,
+                  .replayable = true});
+  return outcomes;
+}
+
 std::vector<DescentOutcome> descend(Engine& engine, const Scorer& scorer, const Centers& centers,
                                     const DescentOptions& options) {
   const Shape shape = centers.shape;
@@ -37,31 +63,11 @@ std::vector<DescentOutcome> descend(Engine& engine, const Scorer& scorer, const 
     move.random = {*options.relocation, Purpose::relocation};
   }
 
-  std::vector<DescentOutcome> outcomes(shape.sets);
   const auto step = [&] {
     scorer.pull(centers, costs.data(), idle.data(), penalties.data());
     engine.for_each({close, move});
   };
-  const auto look = [&] {
-    bool finished = true;
-    const double seconds = engine.seconds();
-    for (std::int64_t set = 0; const DescentState& state : engine.on_host(states)) {
-      DescentOutcome& outcome = outcomes[set++];
-      outcome.converged = state.converged;
-      for (auto pass = std::ssize(outcome.history); pass < state.passes; ++pass) {
-        outcome.history.push_back({pass, pass + 1, state.costs[pass % max_burst], seconds});
-      }
-      finished = finished && (state.converged || state.passes > options.max_iter);
-    }
-    return finished;
-  };
-  engine.iterate({.stage = options.stage,
-                  .max_iterations = options.max_iter + 1,
-                  .iteration = step,
-                  .finished = look,
-                  .time_share = options.time_share,
-                  .replayable = true});
-
+  std::vector<DescentOutcome> outcomes = repeat_pass(engine, step, states, options);
   if (!options.priors) return outcomes;
   const Array<double> learnt = engine.on_host(priors);
   for (std::int64_t set = 0; set < shape.sets; ++set) {

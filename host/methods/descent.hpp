@@ -28,6 +28,13 @@ struct DescentOutcome {
   std::vector<double> priors;
 };
 
+struct DescentState;
+
+/// Queues `step`, a pass that CloseDescentPass books in `states`, until every set has ended.
+std::vector<DescentOutcome> repeat_pass(Engine& engine, const std::function<void()>& step,
+                                        const Buffer<DescentState>& states,
+                                        const DescentOptions& options);
+
 /// Takes the scorer's local steps on every set at once.
 std::vector<DescentOutcome> descend(Engine& engine, const Scorer& scorer, const Centers& centers,
                                     const DescentOptions& options);

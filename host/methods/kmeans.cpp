@@ -6,30 +6,16 @@
 #include "host/engine/checks.hpp"
 #include "host/methods/common_options.hpp"
 #include "host/methods/lloyd.hpp"
+#include "host/methods/metrics/metric_kmeans.hpp"
 #include "host/methods/partition.hpp"
 #include "host/methods/spread.hpp"
 #include "host/methods/starts.hpp"
 
 namespace covey {
-namespace {
-
-/// Works back from the final objective, which is exact: adding up the falls cancels nothing.
-std::vector<HistoryEntry> history_of(const LloydOutcome& outcome, double objective,
-                                     const PreparedRows& data) {
-  const std::int64_t passes = std::ssize(outcome.passes);
-  std::vector<HistoryEntry> history(outcome.iterations + 1);
-  for (std::int64_t iteration = outcome.iterations; iteration >= 0; --iteration) {
-    const std::int64_t pass = std::min(iteration, passes - 1);
-    history[iteration] = {iteration, pass + 1, objective, outcome.passes[pass].seconds};
-    if (iteration < passes) objective += data.cost(std::max(outcome.passes[pass].fall, 0.0));
-  }
-  return history;
-}
-
-}  // namespace
 
 void check_options(const KMeans& method, const MatrixView& rows) {
   check_k(method.k, method.centers, rows);
+  if (has_own_centers(method.metric)) check_metric_options(method);
   check_range("n_init", static_cast<double>(method.n_init), 0, 1e6);
   check_range("n_trials", static_cast<double>(method.n_trials), 0, max_candidates);
   check_range("rounds", static_cast<double>(method.rounds), 1, 100);
@@ -48,6 +34,7 @@ JobSize job_size(const KMeans& method, const MatrixView& rows) {
 }
 
 Result fit_method(Engine& engine, const KMeans& method, const Settings& settings) {
+  if (has_own_centers(method.metric)) return fit_kmeans_by_metric(engine, method, settings);
   const Rows& rows = engine.rows();
   const std::int64_t n_init = restarts(method, rows.n, rows.d);
   const std::int64_t batch = std::min(n_init, batch_sets(engine, method.k));

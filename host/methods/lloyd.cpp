@@ -2,21 +2,59 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "covey/error.hpp"
 #include "host/methods/refill.hpp"
 
 namespace covey {
 namespace {
 
+class SquaredPasses : public LloydPasses {
+ public:
+  SquaredPasses(Engine& engine, std::int32_t* labels) : engine_(engine), labels_(labels) {}
+
+  ClusterSums sum_layout() const override { return engine_.sum_layout(); }
+
+  void iterate(const Lloyd& lloyd) override {
+    engine_.assign({lloyd.centers, labels_, lloyd.sums, lloyd.tallies});
+    engine_.for_each({steps::CloseAssignment{lloyd}, steps::ComputeMeans{lloyd},
+                      steps::MoveCenters{lloyd}, steps::CloseIteration{lloyd}});
+  }
+
+  Array<double> costs(const Lloyd& one, std::int64_t set) override {
+    const auto distances = engine_.allocate<double>(engine_.rows().n);
+    const auto within = engine_.zeros<ExactSum>(one.centers.shape.k);
+    const auto sizes = engine_.zeros<std::int64_t>(one.centers.shape.k);
+    engine_.measure({one.centers, labels_of(set), distances.data(), within.data(), sizes.data()});
+    return engine_.on_host(distances);
+  }
+
+  void refill(const Lloyd& one, std::int64_t set,
+              const std::vector<steps::Refill>& chosen) override {
+    const Buffer<steps::Refill> refills = engine_.upload(chosen);
+    engine_.for_each(
+        {steps::RefillClusters{engine_.rows(), one, labels_of(set), refills.data(), refills.size()},
+         steps::ComputeMeans{one}, steps::MoveCenters{one}, steps::CloseIteration{one}});
+  }
+
+ private:
+  std::int32_t* labels_of(std::int64_t set) const { return labels_ + set * engine_.rows().n; }
+
+  Engine& engine_;
+  std::int32_t* labels_;
+};
+
 class LloydRun {
  public:
   LloydRun(Engine& engine, const Centers& centers, const Buffer<std::int32_t>& labels,
-           const LloydOptions& options)
+           const LloydOptions& options, LloydPasses& passes)
       : engine_(engine),
+        passes_(passes),
         labels_(labels.data()),
         empty_action_(options.empty_action),
         words_(engine.zeros<std::int64_t>(centers.shape.centers() *
-                                          engine.sum_layout().record_words())),
+                                          passes.sum_layout().record_words())),
         tallies_(engine.zeros<AssignTally>(centers.shape.sets)),
         states_(engine.zeros<LloydState>(centers.shape.sets)),
         means_(engine.allocate<double>(centers.shape.values())),
@@ -24,7 +62,7 @@ class LloydRun {
         gains_(engine.allocate<double>(centers.shape.centers())),
         lloyd_{.centers = centers,
                .means = {means_.data(), centers.shape},
-               .sums = engine.sum_layout(),
+               .sums = passes.sum_layout(),
                .tallies = tallies_.data(),
                .states = states_.data(),
                .shifts = shifts_.data(),
@@ -44,7 +82,7 @@ class LloydRun {
     bool finished = false;
     const Loop loop{.stage = "k-means",
                     .max_iterations = lloyd_.max_iter + 1,
-                    .iteration = [&] { iterate(); },
+                    .iteration = [&] { passes_.iterate(lloyd_); },
                     .finished = [&] { return finished = look(); },
                     .replayable = true};
     // A paused set sits out the rest of its burst, so it may need more than one loop.
@@ -52,19 +90,13 @@ class LloydRun {
     }
     if (!finished) {
       lloyd_.max_iter = 0;
-      iterate();
+      passes_.iterate(lloyd_);
       look();
     }
     return std::move(outcomes_);
   }
 
  private:
-  void iterate() {
-    engine_.assign({lloyd_.centers, labels_, lloyd_.sums, lloyd_.tallies});
-    engine_.for_each({steps::CloseAssignment{lloyd_}, steps::ComputeMeans{lloyd_},
-                      steps::MoveCenters{lloyd_}, steps::CloseIteration{lloyd_}});
-  }
-
   /// Reads where the sets stand and restarts those that are paused. Returns whether all are done.
   bool look() {
     const Array<LloydState> states = engine_.download(states_.data(), states_.size());
@@ -92,23 +124,15 @@ class LloydRun {
     const auto [sets, k, d] = lloyd_.centers.shape;
     const std::int64_t n = engine_.rows().n;
     const Lloyd one = lloyd_.only(set);
-    const auto distances = engine_.allocate<double>(n);
-    const auto within = engine_.zeros<ExactSum>(k);
-    const auto sizes = engine_.zeros<std::int64_t>(k);
-    std::int32_t* labels = labels_ + set * n;
-    engine_.measure({one.centers, labels, distances.data(), within.data(), sizes.data()});
     const std::vector<steps::Refill> chosen =
-        choose_refills(engine_, k, engine_.download(labels, n), engine_.on_host(distances));
+        choose_refills(engine_, k, engine_.download(labels_ + set * n, n), passes_.costs(one, set));
 
     state.paused = false;
     state.refilled = !chosen.empty();
     const AssignTally running{};
     engine_.upload(one.states, &state, 1);
     engine_.upload(one.tallies, &running, 1);
-    const Buffer<steps::Refill> refills = engine_.upload(chosen);
-    engine_.for_each(
-        {steps::RefillClusters{engine_.rows(), one, labels, refills.data(), refills.size()},
-         steps::ComputeMeans{one}, steps::MoveCenters{one}, steps::CloseIteration{one}});
+    passes_.refill(one, set, chosen);
   }
 
   [[noreturn]] void throw_empty(const LloydState& state) const {
@@ -121,6 +145,7 @@ class LloydRun {
   }
 
   Engine& engine_;
+  LloydPasses& passes_;
   std::int32_t* labels_;
   EmptyAction empty_action_;
   Buffer<std::int64_t> words_;
@@ -138,7 +163,26 @@ class LloydRun {
 std::vector<LloydOutcome> run_lloyd(Engine& engine, const Centers& centers,
                                     const Buffer<std::int32_t>& labels,
                                     const LloydOptions& options) {
-  return LloydRun{engine, centers, labels, options}.run();
+  SquaredPasses passes{engine, labels.data()};
+  return run_lloyd(engine, centers, labels, options, passes);
+}
+
+std::vector<LloydOutcome> run_lloyd(Engine& engine, const Centers& centers,
+                                    const Buffer<std::int32_t>& labels, const LloydOptions& options,
+                                    LloydPasses& passes) {
+  return LloydRun{engine, centers, labels, options, passes}.run();
+}
+
+std::vector<HistoryEntry> history_of(const LloydOutcome& outcome, double objective,
+                                     const PreparedRows& data) {
+  const std::int64_t passes = std::ssize(outcome.passes);
+  std::vector<HistoryEntry> history(outcome.iterations + 1);
+  for (std::int64_t iteration = outcome.iterations; iteration >= 0; --iteration) {
+    const std::int64_t pass = std::min(iteration, passes - 1);
+    history[iteration] = {iteration, pass + 1, objective, outcome.passes[pass].seconds};
+    if (iteration < passes) objective += data.cost(std::max(outcome.passes[pass].fall, 0.0));
+  }
+  return history;
 }
 
 }  // namespace covey

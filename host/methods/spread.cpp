@@ -72,7 +72,7 @@ double column_variance(const std::vector<double>& values,
 
 }  // namespace
 
-double trimmed_variance(Engine& engine) {
+double trimmed_variance(Engine& engine, std::span<const std::uint8_t> categorical) {
   if (engine.magnitudes().largest == 0) return 0;
   const FetchedRows sample = engine.fetch(sample_rows(engine));
   if (sample.size() == 0) return 0;
@@ -85,11 +85,14 @@ double trimmed_variance(Engine& engine) {
   std::vector<double> column(sample.size());
   const std::int64_t d = engine.rows().d;
   double total = 0;
+  std::int64_t counted = 0;
   for (std::int64_t f = 0; f < d; ++f) {
+    if (!categorical.empty() && categorical[f] != 0) continue;
+    ++counted;
     for (std::int64_t i = 0; i < sample.size(); ++i) column[i] = sample.at(i, f);
     total += column_variance(column, weights);
   }
-  return total / static_cast<double>(d);
+  return counted > 0 ? total / static_cast<double>(counted) : 0;
 }
 
 }  // namespace covey

@@ -8,6 +8,7 @@ namespace covey {
 /// absolute deviations from their column's median are left out, so that outliers cannot inflate it.
 /// Above 2048 rows it is taken over about a thousand, picked by content: no row order changes it.
 /// Where it cannot be told it is 0, which makes a fit run longer, never shorter.
-double trimmed_variance(Engine& engine);
+/// Features that are not 0 in `categorical` [d] do not count.
+double trimmed_variance(Engine& engine, std::span<const std::uint8_t> categorical = {});
 
 }  // namespace covey

@@ -1,7 +1,12 @@
 #include "host/methods/train_rows.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
+#include "covey/error.hpp"
+#include "host/engine/checks.hpp"
+#include "host/methods/common_options.hpp"
 #include "host/methods/metrics/model_costs.hpp"
 #include "host/methods/partition.hpp"
 #include "host/methods/soft_result.hpp"
@@ -16,6 +21,16 @@ std::vector<double> weights_of(const Rows& rows, const std::vector<std::int64_t>
 }
 
 }  // namespace
+
+bool takes_sample(const Settings& settings, std::int64_t k, std::int64_t rows) {
+  check_range("train_rows", static_cast<double>(settings.train_rows), 0, unbounded);
+  if (settings.train_rows == 0 || settings.train_rows >= rows) return false;
+  if (settings.train_rows >= k) return true;
+  throw ConfigError{
+      {.place = "train_rows",
+       .cause = fmt::format("{} rows are too few for {} clusters", settings.train_rows, k),
+       .remedy = "raise it to many times k"}};
+}
 
 TrainRows::TrainRows(Engine& engine, const Settings& settings)
     : numbers(sample_evenly(engine.data().rows(), settings.train_rows,
@@ -32,9 +47,8 @@ Result extend_to_all(Engine& engine, Result of_sample, const SoftRule& rule, boo
           ? soft_result(engine, model.algorithm, centers, rule, model.priors, with_distances)
           : make_result(engine, model.algorithm, ModelCosts{engine, model}.partition());
   if (!with_distances) result.distances = {};
-  result.model.counts = model.counts;
-  result.model.medoids = model.medoids;
-  result.model.rough_threshold = model.rough_threshold;
+  result.model = model;
+  result.model.scaling = engine.data().scaling();
   result.train_rows = of_sample.train_rows;
   result.iterations = of_sample.iterations;
   result.converged = of_sample.converged;

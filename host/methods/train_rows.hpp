@@ -13,6 +13,9 @@
 
 namespace covey {
 
+/// Whether the settings ask for fewer rows than there are. Throws ConfigError if for too few.
+bool takes_sample(const Settings& settings, std::int64_t k, std::int64_t rows);
+
 /// The sample that Settings::train_rows asks for.
 struct TrainRows {
   TrainRows(Engine& engine, const Settings& settings);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "covey/error.hpp"
+#include "kernels/steps/centroid_steps.hpp"
 #include "kernels/steps/metric_steps.hpp"
 
 namespace covey {
@@ -39,8 +40,39 @@ ModelCosts::Filler ModelCosts::from_medoids() const {
   };
 }
 
+ModelCosts::Filler ModelCosts::from_shares() const {
+  const CategoryShares& centroids = model_.centroids;
+  const std::int64_t d = engine_.rows().d;
+  CentroidBatch batch{.slots = std::ssize(centroids.values), .k = model_.centers.rows()};
+  std::vector<double> padded(batch.set_size());
+  for (std::int64_t slot = 0; slot < batch.slots; ++slot) {
+    std::copy_n(&centroids.shares[slot * batch.k], batch.k, &padded[slot * batch.stride()]);
+  }
+  const auto shares = engine_.upload(padded);
+  batch.shares = shares.data();
+  const auto starts = engine_.upload(centroids.starts);
+  const auto values = engine_.upload(centroids.values);
+  const std::int64_t block_rows = std::min(engine_.rows().n, ceil_div(1 << 20, d));
+  const auto slots = engine_.allocate<std::int32_t>(block_rows * d);
+  return [this, d, batch, shares, starts, values, block_rows, slots](std::int64_t first,
+                                                                     const DistanceTile& tile) {
+    for (std::int64_t done = 0; done < tile.count; done += block_rows) {
+      const std::int64_t count = std::min(block_rows, tile.count - done);
+      engine_.for_each(
+          {steps::FindSlots{engine_.rows(),
+                            {starts.data(), values.data(), batch.slots},
+                            first + done,
+                            count,
+                            slots.data()},
+           steps::CostsByShares{batch, slots.data(), count, d, tile.values + done * tile.k}});
+    }
+  };
+}
+
 void ModelCosts::for_tiles(const TileVisitor& visit) const {
-  const Filler fill = model_.metric == Metric::precomputed ? from_medoids() : from_centers();
+  const Filler fill = model_.metric == Metric::precomputed ? from_medoids()
+                      : model_.centroids.starts.empty()    ? from_centers()
+                                                           : from_shares();
   const std::int64_t k = model_.centers.rows();
   for_blank_tiles(engine_, k, engine_.upload(penalties_of(model_.priors, model_.fuzziness, k)),
                   [&](std::int64_t first, const DistanceTile& tile, const Buffer<double>& memory) {

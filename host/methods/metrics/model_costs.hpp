@@ -26,6 +26,7 @@ class ModelCosts {
 
   Filler from_centers() const;
   Filler from_medoids() const;
+  Filler from_shares() const;
 
   Engine& engine_;
   const Model& model_;

@@ -25,6 +25,7 @@ Family ensemble_family();
 const std::vector<Family>& families();
 
 void bind_seeding(Binder& option, Seeding& init, std::optional<MatrixView>& centers);
+void bind_empty_action(Binder& option, EmptyAction& action);
 
 template <class Options>
 void bind_common(Binder& option, Options& method,

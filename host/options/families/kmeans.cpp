@@ -7,16 +7,13 @@ using enum Block;
 using enum Type;
 
 void bind_fields(Binder& option, KMeans& method) {
-  bind_common(option, method);
+  bind_common(option, method, kmeans_metrics);
   option("n_trials", method.n_trials);
   option("rounds", method.rounds);
   option("oversampling", method.oversampling);
   option("max_iter", method.max_iter);
   option("tol", method.tol);
-  option("empty_action", method.empty_action,
-         {{"relocate", EmptyAction::relocate},
-          {"keep", EmptyAction::keep},
-          {"error", EmptyAction::error}});
+  bind_empty_action(option, method.empty_action);
 }
 
 void bind_fields(Binder& option, MiniBatchKMeans& method) {
@@ -51,6 +48,13 @@ Family kmeans_family() {
                    bound<MiniBatchKMeans, bind_fields>},
               },
           .options = std::move(options)};
+}
+
+void bind_empty_action(Binder& option, EmptyAction& action) {
+  option("empty_action", action,
+         {{"relocate", EmptyAction::relocate},
+          {"keep", EmptyAction::keep},
+          {"error", EmptyAction::error}});
 }
 
 MiniBatchKMeans bind_minibatch(Binder& option) {
