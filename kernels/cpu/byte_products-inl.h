@@ -24,9 +24,12 @@ class VectorProducts {
   HWY_INLINE void multiply(std::int64_t first, const CodeNote* notes, const FeatureQuad* panel,
                            IntVec (&sums)[group_rows][panel_vectors]) const {
     const FeatureQuad* rows[group_rows];
+    HWY_UNROLL(6)
     for (int r = 0; r < group_rows; ++r) {
       rows[r] = block_[first + r];
-      for (IntVec& sum : sums[r]) sum = hn::Set(Ints{}, -center_bias * notes[r].total);
+      const IntVec offset = hn::Set(Ints{}, -center_bias * notes[r].total);
+      HWY_UNROLL(4)
+      for (int v = 0; v < panel_vectors; ++v) sums[r][v] = offset;
     }
     const std::int64_t words = words_;
     std::int64_t word = 0;
@@ -35,34 +38,45 @@ class VectorProducts {
       for (int v = 0; v < panel_vectors; ++v) centers[v] = hn::Load(Ints{}, panel + v * int_lanes);
       HWY_UNROLL(6)
       for (int r = 0; r < group_rows; ++r) {
-        add_products(sums[r], centers, hn::Set(Ints{}, rows[r][word]));
+        const IntVec row = hn::Set(Ints{}, rows[r][word]);
+        HWY_UNROLL(2)
+        for (int v = 0; v < panel_vectors; v += 2) {
+          const auto [low, high] = add_products({sums[r][v].raw, sums[r][v + 1].raw}, {centers[v].raw, centers[v + 1].raw}, row.raw);
+          sums[r][v].raw = low;
+          sums[r][v + 1].raw = high;
+        }
       }
       panel += panel_slots;
     } while (++word < words);
   }
 
  private:
+  struct Two {
+    decltype(IntVec::raw) low;
+    decltype(IntVec::raw) high;
+  };
+
   /// Adds the dot products of each lane's four unsigned bytes with the row's four signed ones.
-  HWY_INLINE static void add_products(IntVec (&sums)[panel_vectors],
-                                      const IntVec (&centers)[panel_vectors], IntVec row) {
+  HWY_INLINE static Two add_products(Two sums, Two centers, decltype(IntVec::raw) row) {
+    auto low = sums.low;
+    auto high = sums.high;
     if constexpr (!HasVnni) {
       // All 16 registers are in use, which the compiler does not manage unaided.
       alignas(32) static constexpr std::int16_t ones[16] = {1, 1, 1, 1, 1, 1, 1, 1,
                                                             1, 1, 1, 1, 1, 1, 1, 1};
-      IntVec pairs;
+      decltype(row) pairs;
       asm("vpmaddubsw %3, %4, %2; vpmaddubsw %3, %5, %3; vpmaddwd %6, %2, %2; vpmaddwd %6, %3, %3;"
           "vpaddd %2, %0, %0; vpaddd %3, %1, %1"
-          : "+x"(sums[0].raw), "+x"(sums[1].raw), "=&x"(pairs.raw), "+x"(row.raw)
-          : "x"(centers[0].raw), "x"(centers[1].raw), "m"(ones));
+          : "+x"(low), "+x"(high), "=&x"(pairs), "+x"(row)
+          : "x"(centers.low), "x"(centers.high), "m"(ones));
+    } else if constexpr (HWY_TARGET == HWY_AVX2) {
+      asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(low) : "x"(centers.low), "x"(row));
+      asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(high) : "x"(centers.high), "x"(row));
     } else {
-      for (int v = 0; v < panel_vectors; ++v) {
-#if HWY_TARGET == HWY_AVX2
-        asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sums[v].raw) : "x"(centers[v].raw), "x"(row.raw));
-#else
-        asm("vpdpbusd %2, %1, %0" : "+v"(sums[v].raw) : "v"(centers[v].raw), "v"(row.raw));
-#endif
-      }
+      asm("vpdpbusd %2, %1, %0" : "+v"(low) : "v"(centers.low), "v"(row));
+      asm("vpdpbusd %2, %1, %0" : "+v"(high) : "v"(centers.high), "v"(row));
     }
+    return {low, high};
   }
 
   std::int64_t words_;

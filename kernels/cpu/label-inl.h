@@ -84,6 +84,20 @@ HWY_NOINLINE bool settle_within_limits(const Task& task, const Screen& screen, c
   return true;
 }
 
+/// table[index] in each lane. For a short table, a shuffle of each vector beats a gather.
+HWY_INLINE FloatVec look_up(const float* table, std::int64_t size, IntVec index) {
+  if (size > int_lanes * int_lanes) return hn::GatherIndex(Floats{}, table, index);
+  const auto lanes = hn::IndicesFromVec(Floats{}, hn::And(index, hn::Set(Ints{}, int_lanes - 1)));
+  FloatVec found = hn::TableLookupLanes(hn::LoadU(Floats{}, table), lanes);
+  IntVec first = hn::Zero(Ints{});
+  for (std::int64_t at = int_lanes; at < size; at += int_lanes) {
+    first = hn::Add(first, hn::Set(Ints{}, int_lanes));
+    found = hn::IfThenElse(hn::RebindMask(Floats{}, hn::Gt(first, index)), found,
+                           hn::TableLookupLanes(hn::LoadU(Floats{}, table + at), lanes));
+  }
+  return found;
+}
+
 /// Takes each row's slack down by what the centres' moves can have cost it, and marks the rows that
 /// have none left.
 HWY_NOINLINE RowMarks spend_slack(const Task& task, const Screen& screen, const LabelJob& job) {
@@ -91,14 +105,16 @@ HWY_NOINLINE RowMarks spend_slack(const Task& task, const Screen& screen, const 
   float* const slacks = job.bounds.lower + task.begin;
   const std::int32_t* const labels = job.labels;
   const float* const drifts = job.bounds.drifts;
+  const std::int64_t k = job.centers.shape.k;
   // The constant covers the rounding of this subtraction.
   const FloatVec by_others = hn::Set(Floats{}, job.bounds.largest_drift + 0.02F);
   return {count, [&](std::int64_t at) HWY_ATTR {
             hwy::Prefetch(job.earlier_labels + at);
+            hwy::Prefetch(labels + at + 512);
+            hwy::Prefetch(slacks + at + 512);
             hwy::Prefetch(screen.rows.norms + at);
             const auto real = hn::FirstN(Ints{}, std::min(int_lanes, count - at));
-            const FloatVec by_own = hn::GatherIndex(
-                Floats{}, drifts, hn::IfThenElseZero(real, hn::Load(Ints{}, labels + at)));
+            const FloatVec by_own = look_up(drifts, k, hn::IfThenElseZero(real, hn::Load(Ints{}, labels + at)));
             const FloatVec slack =
                 hn::Sub(hn::Load(Floats{}, slacks + at), hn::Add(by_own, by_others));
             hn::Store(slack, Floats{}, slacks + at);

@@ -17,6 +17,11 @@ using DoubleVec = hn::Vec<Doubles>;
 constexpr std::int64_t int_lanes = hn::MaxLanes(Ints{});
 constexpr std::int64_t double_lanes = hn::MaxLanes(Doubles{});
 
+/// Highway 1.0's Iota would write them to memory one by one, and then wait to load them.
+HWY_INLINE IntVec numbers_from(std::int64_t first) {
+  return hn::Add(hn::Iota(Ints{}, 0), hn::Set(Ints{}, static_cast<std::int32_t>(first)));
+}
+
 /// Bit i is lane i.
 template <class Tag>
 HWY_INLINE std::uint32_t mask_bits(Tag tag, hn::Mask<Tag> mask) {
@@ -104,7 +109,7 @@ class RowMarks {
   /// Writes the marked rows, and perhaps a vector more. Returns their number.
   HWY_INLINE std::int64_t list(std::int32_t* out) const {
     return for_vectors([&](std::int64_t at, std::uint32_t bits, std::int64_t before) HWY_ATTR {
-      list_lanes(hn::Iota(Ints{}, static_cast<std::int32_t>(at)), bits, out + before);
+      list_lanes(numbers_from(at), bits, out + before);
     });
   }
 

@@ -81,7 +81,7 @@ HWY_NOINLINE std::int64_t screen_candidates(const Task& task, const Screen& scre
     }
     for (int v = 0; v < tile_vectors; ++v) {
       const std::int64_t at = first + v * int_lanes;
-      const IntVec offsets = hn::Iota(Ints{}, static_cast<std::int32_t>(at));
+      const IntVec offsets = numbers_from(at);
       const auto real = hn::Lt(offsets, hn::Set(Ints{}, static_cast<std::int32_t>(count)));
       hn::Store(bits[v], Ints{}, suspects + at);
       listed += list_lanes(offsets, hn::And(real, hn::Ne(bits[v], hn::Zero(Ints{}))),
