@@ -10,7 +10,7 @@ from gpu_sass import Kernel, kernels_of
 ROOT = Path(__file__).resolve().parent.parent
 # The kernels that iterations spend their time in, and the threads of a block.
 THREADS = {"fused_assign_kernel": 256, "half_screen_kernel": 256, "soft_kernel": 32}
-INSTRUCTIONS = ("HMMA", "LDSM", "LDGSTS", "FFMA")
+INSTRUCTIONS = ("HMMA", "HGMMA", "LDSM", "LDGSTS", "FFMA")
 
 
 def short_name(kernel: Kernel) -> str:
@@ -28,7 +28,7 @@ def warps_that_fit(kernel: Kernel, threads: int) -> int:
 def print_machine_code(program: Path) -> None:
     heads = ("kernel", "sm", "registers", "local bytes", "warps by registers", *INSTRUCTIONS)
     print(f"\n| {' | '.join(heads)} |\n{'|---' * len(heads)}|")
-    kernels = sorted(kernels_of(program), key=lambda kernel: kernel.count("HMMA"))
+    kernels = sorted(kernels_of(program), key=lambda k: (k.count("HGMMA"), k.count("HMMA")))
     for family, threads in THREADS.items():
         for kernel in (kernel for kernel in kernels if family in kernel.name):
             cells = [kernel.architecture, kernel.registers, kernel.local_bytes]

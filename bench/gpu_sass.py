@@ -16,6 +16,7 @@ class Kernel:
     registers: int
     local_bytes: int
     instructions: Counter[str]
+    code: str
 
     def count(self, prefix: str) -> int:
         return sum(n for name, n in self.instructions.items() if name.startswith(prefix))
@@ -47,5 +48,6 @@ def kernels_of(program: Path) -> list[Kernel]:
         for function in text.split("Function : ")[1:]:
             name = function.split()[0]
             opcodes = re.findall(r"/\*[0-9a-f]{4,}\*/\s+(?:@!?\w+ +)?([A-Z][\w.]*)", function)
-            kernels.append(Kernel(name, architecture, *usage[architecture, name], Counter(opcodes)))
+            registers, local = usage[architecture, name]
+            kernels.append(Kernel(name, architecture, registers, local, Counter(opcodes), function))
     return kernels

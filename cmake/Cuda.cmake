@@ -12,7 +12,7 @@ endif()
 set(COVEY_HAS_CUDA ON)
 
 # The PTX of compute_80 serves any newer card that has no code of its own here.
-set(COVEY_RELEASE_ARCHITECTURES 75-real 80 90a-real 100-real 120-real)
+set(COVEY_RELEASE_ARCHITECTURES 75-real 80 90-real 100-real 120-real)
 if(COVEY_ALL_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES ${COVEY_RELEASE_ARCHITECTURES})
 elseif(NOT CMAKE_CUDA_ARCHITECTURES)
@@ -52,3 +52,13 @@ target_compile_options(covey_flags INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=
 -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-missing-field-initializers,-Wno-unknown-pragmas>"
   # A spill is an error in this project's builds, but must not stop a user with another nvcc.
   "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${COVEY_WERROR}>>:--Werror=all-warnings>")
+
+# wgmma exists only in sm_90a, so a file that uses it is built for that alone. `scope` is INTERFACE
+# for an object library, whose users get the object too.
+function(covey_add_hopper_source target scope source)
+  add_library(${target}_hopper OBJECT ${source})
+  set_target_properties(${target}_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real)
+  target_link_libraries(${target}_hopper PRIVATE covey_flags)
+  target_sources(${target} ${scope} $<TARGET_OBJECTS:${target}_hopper>)
+  add_dependencies(${target} ${target}_hopper)
+endfunction()

@@ -9,30 +9,30 @@
 
 #include "covey/error.hpp"
 #include "host/engine/checks.hpp"
+#include "host/engine/cost_model.hpp"
+#include "host/engine/job_log.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 #include "kernels/reference/reference_backend.hpp"
-#include "kernels/threads.hpp"
 
 namespace covey {
 namespace {
 
-/// Whether the CPU would take longer than starting CUDA and uploading the rows. The rates are round
-/// estimates; a wrong guess costs only time, since both devices give the same result.
-bool gpu_would_win(const Compute& compute, const JobSize& job) {
-  constexpr double start_seconds = 0.4;
-  constexpr double upload_bytes_a_second = 8e9;
-  constexpr double products_a_core_second = 2e11;
-  const double cpu_seconds =
-      job.products / (products_a_core_second * Threads{compute.threads}.count());
-  return cpu_seconds > start_seconds + job.row_bytes / upload_bytes_a_second;
-}
-
-std::optional<int> roomy_gpu(const JobSize& job) {
+/// The GPU that should finish soonest, unless the CPU should. A wrong guess costs only time.
+std::optional<int> quickest_gpu(const Compute& compute, const JobSize& job) {
+  const CpuProperties cpu = cpu_properties(compute.threads);
+  double least = cpu_seconds(job, cpu);
+  // Asking the driver anything starts it.
+  if (least <= least_gpu_seconds(job, cpu).total()) return std::nullopt;
+  std::optional<int> quickest;
   for (const Gpu& gpu : find_gpus().usable) {
-    if (2 * job.row_bytes < static_cast<double>(gpu.memory_bytes)) return gpu.index;
+    if (2 * job.row_bytes >= static_cast<double>(gpu.memory_bytes)) continue;
+    const double seconds = gpu_seconds(job, cpu, card_properties(gpu.index)).total();
+    if (seconds >= least) continue;
+    least = seconds;
+    quickest = gpu.index;
   }
-  return std::nullopt;
+  return quickest;
 }
 
 /// The N of "cuda:N".
@@ -74,7 +74,8 @@ std::unique_ptr<Backend> choose_backend(const Compute& compute, const JobSize& j
   if (job.rows_gpu >= 0 && (device == "auto" || device == "cuda")) {
     gpu = job.rows_gpu;
   } else if (device == "auto") {
-    if (gpu_would_win(compute, job)) gpu = roomy_gpu(job);
+    JobLog::note(job);
+    gpu = quickest_gpu(compute, job);
   } else if (const std::optional<int> index = named_index(device); index || device == "cuda") {
     gpu = require_gpu(device, index);
   } else if (device != "cpu") {
@@ -84,7 +85,7 @@ std::unique_ptr<Backend> choose_backend(const Compute& compute, const JobSize& j
   }
   if (!gpu) return make_cpu_backend(options);
   options.gpu_index = *gpu;
-  return make_cuda_backend(options);
+  return make_cuda_backend(options, job.is_screened && passes_of(job) > 2 ? job.k : 0);
 }
 
 }  // namespace covey

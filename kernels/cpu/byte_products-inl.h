@@ -41,7 +41,8 @@ class VectorProducts {
         const IntVec row = hn::Set(Ints{}, rows[r][word]);
         HWY_UNROLL(2)
         for (int v = 0; v < panel_vectors; v += 2) {
-          const auto [low, high] = add_products({sums[r][v].raw, sums[r][v + 1].raw}, {centers[v].raw, centers[v + 1].raw}, row.raw);
+          const auto [low, high] = add_products({sums[r][v].raw, sums[r][v + 1].raw},
+                                                {centers[v].raw, centers[v + 1].raw}, row.raw);
           sums[r][v].raw = low;
           sums[r][v + 1].raw = high;
         }

@@ -114,7 +114,8 @@ HWY_NOINLINE RowMarks spend_slack(const Task& task, const Screen& screen, const 
             hwy::Prefetch(slacks + at + 512);
             hwy::Prefetch(screen.rows.norms + at);
             const auto real = hn::FirstN(Ints{}, std::min(int_lanes, count - at));
-            const FloatVec by_own = look_up(drifts, k, hn::IfThenElseZero(real, hn::Load(Ints{}, labels + at)));
+            const FloatVec by_own =
+                look_up(drifts, k, hn::IfThenElseZero(real, hn::Load(Ints{}, labels + at)));
             const FloatVec slack =
                 hn::Sub(hn::Load(Floats{}, slacks + at), hn::Add(by_own, by_others));
             hn::Store(slack, Floats{}, slacks + at);

@@ -44,15 +44,16 @@ constexpr auto set_bits = [] {
 }();
 #endif
 
-/// Writes the lanes whose bits are set, and perhaps a whole vector, to `list`. Returns their number.
-/// Highway 1.0's Compress copies its table on every call with AVX2.
+/// Writes the lanes whose bits are set, and perhaps a whole vector, to `list`. Returns their
+/// number. Highway 1.0's Compress copies its table on every call with AVX2.
 HWY_INLINE std::int64_t list_lanes(IntVec lanes, std::uint32_t bits, std::int32_t* list) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  // On AMD processors, compressing to memory is microcoded, and the zeroing form waits for the last.
+  // On AMD processors, compressing to memory is microcoded, and the zeroing form waits for the
+  // last.
   lanes.raw = _mm512_mask_compress_epi32(lanes.raw, static_cast<__mmask16>(bits), lanes.raw);
 #elif HWY_TARGET == HWY_AVX2
-  lanes.raw = _mm256_permutevar8x32_epi32(lanes.raw,
-                                          _mm256_cvtepu8_epi32(_mm_loadu_si64(&set_bits[bits])));
+  lanes.raw =
+      _mm256_permutevar8x32_epi32(lanes.raw, _mm256_cvtepu8_epi32(_mm_loadu_si64(&set_bits[bits])));
 #else
   const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(bits)};
   lanes = hn::CompressBits(lanes, bytes);
@@ -108,9 +109,8 @@ class RowMarks {
 
   /// Writes the marked rows, and perhaps a vector more. Returns their number.
   HWY_INLINE std::int64_t list(std::int32_t* out) const {
-    return for_vectors([&](std::int64_t at, std::uint32_t bits, std::int64_t before) HWY_ATTR {
-      list_lanes(numbers_from(at), bits, out + before);
-    });
+    return for_vectors([&](std::int64_t at, std::uint32_t bits, std::int64_t before)
+                           HWY_ATTR { list_lanes(numbers_from(at), bits, out + before); });
   }
 
  private:

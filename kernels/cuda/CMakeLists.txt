@@ -4,7 +4,10 @@ set(library_wrappers blas.cpp scan.cu)
 list(REMOVE_ITEM sources ${library_wrappers} without_cuda.cpp)
 
 if(COVEY_HAS_CUDA)
-  add_library(covey_cuda OBJECT ${sources} ${library_wrappers})
+  set(for_every_card ${sources} ${library_wrappers})
+  list(REMOVE_ITEM for_every_card warpgroup_screen.cu)
+  add_library(covey_cuda OBJECT ${for_every_card})
+  covey_add_hopper_source(covey_cuda INTERFACE warpgroup_screen.cu)
   target_compile_definitions(covey_cuda PRIVATE
     COVEY_OLDEST_ARCHITECTURE=${COVEY_OLDEST_ARCHITECTURE}
     COVEY_OLDEST_TENSOR_ARCHITECTURE=${COVEY_OLDEST_TENSOR_ARCHITECTURE})

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <optional>
+#include <utility>
 
 #include "kernels/cuda/draw.hpp"
 #include "kernels/cuda/measure.hpp"
@@ -24,12 +25,15 @@ namespace {
 struct Bound {
   Bound(Device& device, const Rows& given)
       : rows(device, given),
+        survey(device, rows.plain()),
         float_screen(device, rows),
         drawer(device, rows.plain()),
         distances(device, rows) {}
 
   ResidentRows rows;
+  Survey survey;
   FloatScreen float_screen;
+  std::optional<HalfCopy> half_copy;
   std::optional<TensorScreen> tensor_screen;
   std::optional<SoftAssigner> soft;
   RowDrawer drawer;
@@ -38,7 +42,8 @@ struct Bound {
 
 class CudaBackend final : public Backend {
  public:
-  CudaBackend(const BackendOptions& options, Screen screen) : device_(options), screen_(screen) {}
+  CudaBackend(const BackendOptions& options, Screen screen, std::int64_t expected_k)
+      : device_(options), screen_(screen), expected_k_(expected_k) {}
 
   std::string name() const override { return "cuda"; }
   bool is_host() const override { return false; }
@@ -58,10 +63,21 @@ class CudaBackend final : public Backend {
 
   Rows bind(const Rows& rows) override {
     bound_ = std::make_unique<Bound>(device(), rows);
-    return bound_->rows.for_steps();
+    Bound& state = *bound_;
+    state.rows.load([&](std::int64_t ready) {
+      state.survey.advance(ready);
+      // Only the first stretch asks, and only if more are to come.
+      const Workload expected{.shape = {1, std::exchange(expected_k_, 0), rows.d},
+                              .many_passes = true};
+      if (expected.shape.k > 0 && ready < rows.n && takes_tensor_screen(expected)) {
+        state.half_copy.emplace(device_, state.rows);
+      }
+      if (state.half_copy) state.half_copy->advance(ready);
+    });
+    return state.rows.for_steps();
   }
 
-  Magnitudes survey() override { return cuda::survey(device_, bound().rows.plain()); }
+  Magnitudes survey() override { return bound().survey.finish(); }
 
   void reserve(const Workload& workload) override {
     Bound& state = bound();
@@ -74,13 +90,18 @@ class CudaBackend final : public Backend {
     if (workload.soft_shape.sets > 0) {
       state.soft.emplace(device_, state.rows, workload.soft_shape, workload.soft_sums);
     }
-    if (takes_tensor_screen(workload)) {
-      const bool keeps_bounds =
-          screen_ == Screen::automatic
-              ? TensorScreen::wants_bounds(device_, state.rows.plain().n, workload)
-              : screen_ == Screen::tensor;
-      state.tensor_screen.emplace(device_, state.rows, state.float_screen, shape, keeps_bounds);
+    if (!takes_tensor_screen(workload)) {
+      state.half_copy.reset();
+      return;
     }
+    const std::int64_t n = state.rows.plain().n;
+    if (!state.half_copy) state.half_copy.emplace(device_, state.rows);
+    state.half_copy->advance(n);
+    const bool keeps_bounds = screen_ == Screen::automatic
+                                  ? TensorScreen::wants_bounds(device_, n, workload)
+                                  : screen_ != Screen::unbounded_tensor;
+    state.tensor_screen.emplace(device_, state.rows, state.half_copy->rows(), state.float_screen,
+                                shape, keeps_bounds, multiplier_for(shape));
   }
 
   void assign(const Assign& call) override {
@@ -132,7 +153,8 @@ class CudaBackend final : public Backend {
     if (screen_ == Screen::float32 || n == 0) return false;
     if (!TensorScreen::is_possible(device_, workload.shape)) return false;
     if (screen_ != Screen::automatic) return true;
-    if (!TensorScreen::is_worthwhile(device_, n, workload)) return false;
+    if (!TensorScreen::is_worthwhile(device_, n, workload, bound_->half_copy.has_value()))
+      return false;
     const PathCheck check = check_tensor_path_once(device_.index(), workload.shape.d);
     if (check.passed) return true;
     screen_ = Screen::float32;
@@ -143,22 +165,42 @@ class CudaBackend final : public Backend {
     return false;
   }
 
+  Multiplier multiplier_for(const Shape& shape) {
+    if (screen_ == Screen::warpgroup_tensor) return Multiplier::paired_warpgroups;
+    if (screen_ == Screen::warp_tensor || wgmma_failed_ ||
+        !TensorScreen::suits_warpgroups(device_, shape)) {
+      return Multiplier::warps;
+    }
+    if (screen_ != Screen::automatic) return Multiplier::warpgroups;
+    const PathCheck check = check_warpgroup_path_once(device_.index(), shape.d);
+    if (check.passed) return Multiplier::warpgroups;
+    wgmma_failed_ = true;
+    warnings_.push_back(
+        fmt::format("the GPU's wgmma kernels failed their check ({}), so those of older cards were "
+                    "used; run `covey devices --check`",
+                    check.detail));
+    return Multiplier::warps;
+  }
+
   Device device_;
   Screen screen_;
+  std::int64_t expected_k_;
+  bool wgmma_failed_ = false;
   std::unique_ptr<Bound> bound_;
   std::vector<std::string> warnings_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend(const BackendOptions& options, Screen screen) {
-  return std::make_unique<CudaBackend>(options, screen);
+std::unique_ptr<Backend> make_backend(const BackendOptions& options, Screen screen,
+                                      std::int64_t expected_k) {
+  return std::make_unique<CudaBackend>(options, screen, expected_k);
 }
 
 }  // namespace cuda
 
-std::unique_ptr<Backend> make_cuda_backend(const BackendOptions& options) {
-  return cuda::make_backend(options, cuda::Screen::automatic);
+std::unique_ptr<Backend> make_cuda_backend(const BackendOptions& options, std::int64_t expected_k) {
+  return cuda::make_backend(options, cuda::Screen::automatic, expected_k);
 }
 
 }  // namespace covey

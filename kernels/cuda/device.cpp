@@ -6,6 +6,7 @@
 #include <string>
 
 #include "kernels/cuda/cuda_backend.hpp"
+#include "kernels/cuda/streams.hpp"
 
 namespace covey {
 namespace cuda {
@@ -81,15 +82,6 @@ GpuSearch search_gpus() {
   return search;
 }
 
-void follow_default_stream(cudaStream_t stream) {
-  constexpr const char* what = "waiting for the default stream";
-  cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), what);
-  const std::shared_ptr<void> owner{event, cudaEventDestroy};
-  check(cudaEventRecord(event, nullptr), what);
-  check(cudaStreamWaitEvent(stream, event), what);
-}
-
 }  // namespace
 
 void refuse_forked_child() {
@@ -110,15 +102,9 @@ Device::Device(const BackendOptions& options)
       budget_("GPU memory", options.memory_limit, pool_.free_bytes(), options.bytes_held),
       capability_(capability_of(index_)),
       multiprocessors_(attribute(cudaDevAttrMultiProcessorCount, index_)),
-      max_shared_bytes_(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, index_)) {
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-  stream_.reset(stream, [](cudaStream_t old) {
-    // The caller's rows may go once this returns, and a pool shrinks only at a wait.
-    cudaStreamSynchronize(old);
-    cudaStreamDestroy(old);
-  });
-  follow_default_stream(stream);
+      max_shared_bytes_(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, index_)),
+      stream_(make_stream()) {
+  follow(stream(), /*leader=*/nullptr);
 }
 
 void Device::select() const {
@@ -142,6 +128,16 @@ bool is_usable_gpu(int index) {
   } catch (const ResourceError&) {
     return false;
   }
+}
+
+CardProperties card_properties(int index) {
+  const auto read = [&](cudaDeviceAttr which) -> double { return cuda::attribute(which, index); };
+  // Clocks are given in kilohertz, and memory moves its bus's width twice in each of its cycles.
+  return {.compute_capability = cuda::capability_of(index),
+          .multiprocessors = read(cudaDevAttrMultiProcessorCount),
+          .hertz = 1e3 * read(cudaDevAttrClockRate),
+          .bytes_a_second =
+              2e3 * read(cudaDevAttrMemoryClockRate) * read(cudaDevAttrGlobalMemoryBusWidth) / 8};
 }
 
 bool is_on_gpu(const void* memory, int index) {

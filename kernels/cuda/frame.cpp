@@ -22,7 +22,10 @@ HostFrame choose_frame(const Rows& rows) {
   std::vector<double> column(count);
   std::vector<double> reach(count);
   for (std::int64_t f = 0; f < rows.d; ++f) {
-    for (std::int64_t i = 0; i < count; ++i) column[i] = rows.at(i * rows.n / count, f);
+    for (std::int64_t i = 0; i < count; ++i) {
+      const double value = rows.at(i * rows.n / count, f);
+      column[i] = std::isfinite(value) ? value : 0;
+    }
     std::vector<double> ordered = column;
     frame.origin[f] = median(ordered);
     for (std::int64_t i = 0; i < count; ++i) {

@@ -14,8 +14,8 @@ struct HostFrame {
   double scale = 1;
 };
 
-/// Chooses the screens' Frame by medians over a sample of finite rows, so that outliers move
-/// neither the origin nor the scale.
+/// Chooses the screens' Frame by medians over a sample of the rows, so that outliers move
+/// neither the origin nor the scale. The rows need not have been checked yet.
 HostFrame choose_frame(const Rows& rows);
 
 }  // namespace covey::cuda

@@ -12,6 +12,12 @@ namespace covey::cuda {
 /// A step is the features of one matrix instruction, and a piece the centres of one `ldmatrix`.
 inline constexpr int step_features = 16;
 inline constexpr int piece_centers = 16;
+/// Centres are stored, and pass through shared memory, in groups of this many pieces.
+inline constexpr int group_pieces = 4;
+inline constexpr int group_centers = group_pieces * piece_centers;
+/// The 16-byte vectors in one step of a piece, and of a group.
+inline constexpr int piece_vectors = 32;
+inline constexpr int step_vectors = group_pieces * piece_vectors;
 /// Each set is filled up to a multiple of this with centres that no row can choose.
 inline constexpr int panel_centers = 128;
 
@@ -19,6 +25,8 @@ inline constexpr int panel_centers = 128;
 inline constexpr int max_resident_steps = 16;
 /// Beyond, they pass through shared memory this many steps at a time.
 inline constexpr int streamed_steps = 2;
+/// With fewer steps, ranking the scores takes longer than mma.sync does, so wgmma gains nothing.
+inline constexpr int least_warpgroup_steps = 8;
 /// Past these the bound says too little, and a centre's number no longer fits beside a lane's.
 inline constexpr std::int64_t max_half_features = 8192;
 inline constexpr std::int64_t max_half_centers = 1 << 24;
@@ -58,8 +66,8 @@ struct HalfRows {
   COVEY_HD uint2* row(std::int64_t index) const { return quads + index * steps * quads_per_step; }
 };
 
-/// Negated, and laid out as [set][piece][step][32 x 16 bytes], which lane l of a warp hands to
-/// `ldmatrix` at 16 l. Features are ordered to meet those of HalfRows.
+/// Negated, and laid out as [set][group][step][piece][4 matrices of 8 x 8], as `ldmatrix` and
+/// `wgmma` read them. Features are ordered to meet those of HalfRows.
 struct HalfCenters {
   uint4* values = nullptr;
   /// [sets, padded_k] each. A bias is half the squared length.

@@ -81,7 +81,9 @@ __global__ void pack_half_centers_kernel(Centers centers, Frame frame, int steps
     const std::int64_t set = i / out.padded_k;
     const std::int64_t center = i % out.padded_k;
     const bool exists = center < shape.k;
-    auto* piece = reinterpret_cast<unsigned*>(out.values + i / piece_centers * steps * warp_size);
+    auto* piece =
+        reinterpret_cast<unsigned*>(out.values + i / group_centers * steps * step_vectors +
+                                    i % group_centers / piece_centers * piece_vectors);
     // Matrices 0 and 1 of a step hold the piece's first eight centres, 2 and 3 the others.
     unsigned* place = piece + i % piece_centers / 8 * 64 + i % 8 * 4;
     HalfRounder<warp_size> rounder;
@@ -89,8 +91,9 @@ __global__ void pack_half_centers_kernel(Centers centers, Frame frame, int steps
                   exists ? static_cast<int>(shape.d) : 0, frame, steps,
                   [&](int quad, uint2 halves) {
                     constexpr unsigned signs = 0x80008000U;
-                    place[quad / 4 * 128 + quad % 4] = halves.x ^ signs;
-                    place[quad / 4 * 128 + quad % 4 + 32] = halves.y ^ signs;
+                    unsigned* word = place + quad / 4 * step_vectors * 4 + quad % 4;
+                    word[0] = halves.x ^ signs;
+                    word[32] = halves.y ^ signs;
                   });
     if (lane_in_warp() != 0) return;
     const Norms norms = rounder.norms();

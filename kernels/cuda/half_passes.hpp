@@ -14,7 +14,12 @@ struct alignas(8) OpenRow {
   float limit;
 };
 
+/// What multiplies for the screen: mma.sync, or wgmma. `paired_warpgroups` gives a block's two
+/// warpgroups rows even where few would be spread more thinly, so that a small check runs both.
+enum class Multiplier : std::uint8_t { warps, warpgroups, paired_warpgroups };
+
 struct HalfPasses {
+  Multiplier multiplier = Multiplier::warps;
   PlainRows rows;
   HalfRows half_rows;
   HalfCenters half_centers;
@@ -33,6 +38,9 @@ struct HalfPasses {
 
 /// The shared memory that a block needs, whatever the shape.
 int half_pass_shared_bytes();
+
+/// The part of `run_half_passes` that needs sm_90a.
+void screen_by_warpgroups(const Device& device, const HalfPasses& passes);
 
 /// Queues the screen of all rows, and the refinement of those that it leaves open.
 void run_half_passes(const Device& device, const HalfPasses& passes);

@@ -14,8 +14,6 @@ namespace covey::cuda {
 
 inline constexpr int product_threads = 256;
 inline constexpr int product_warps = product_threads / warp_size;
-inline constexpr int group_pieces = 4;
-inline constexpr int group_centers = group_pieces * piece_centers;
 
 /// Lanes 4 g to 4 g + 3 share four rows, g + 8 slot, and each has four of a piece's centres.
 inline constexpr int quad_lanes = 4;
@@ -44,6 +42,12 @@ struct RowFragment {
   __device__ __forceinline__ void set(int slot, uint2 quad) {
     operand[slot / 2][slot % 2] = quad.x;
     operand[slot / 2][slot % 2 + 2] = quad.y;
+  }
+
+  /// Keeps the compiler from moving their loads past a fence.
+  __device__ __forceinline__ void pin() {
+    pin_registers(operand[0]);
+    pin_registers(operand[1]);
   }
 };
 
@@ -87,49 +91,59 @@ class Scores {
 struct Operands {
   HalfRows rows;
   int row;
-  /// A warp with none only helps to fetch the centres.
-  bool warp_has_rows;
+  /// A team is the threads of one matrix instruction. With no rows it only helps to fetch.
+  bool team_has_rows;
   const uint4* centers;
   const float* biases;
   int k;
 };
 
-/// Runs consume(item, stage) for each item below `count`, with the copies that fetch(stage) starts
-/// for it in place, and those of the next items under way. The whole block calls it.
-template <int Stages, class Fetch, class Consume>
-__device__ __forceinline__ void run_pipeline(int count, Fetch fetch, Consume consume) {
-#pragma unroll
-  for (int item = 0; item < Stages - 1; ++item) {
-    if (item < count) fetch(item);
-    cp_async_commit();
-  }
-  int free_stage = Stages - 1;
-  for (int item = 0; item < count; ++item) {
-    cp_async_wait<Stages - 2>();
-    __syncthreads();
-    if (item + Stages - 1 < count) fetch(free_stage);
-    cp_async_commit();
-    free_stage = free_stage + 1 < Stages ? free_stage + 1 : 0;
-    consume(item, free_stage);
-  }
-}
+enum class Reader : std::uint8_t { threads, wgmma };
 
-/// For rows of `Steps` steps, which stay in registers. A stage is one group and its biases.
+/// Passes a feed's items through shared memory, with the copies of the next ones under way.
+/// The whole block calls `next` and then `refill` for each.
+template <int Stages, Reader Reads, class Feed>
+class Pipeline {
+ public:
+  __device__ __forceinline__ Pipeline(int items, uint4* shared, Feed& feed)
+      : unfetched_(items), shared_(shared), feed_(feed) {
+#pragma unroll
+    for (int stage = 0; stage < Stages - 1; ++stage) fetch(stage);
+  }
+
+  __device__ __forceinline__ const uint4* next() {
+    cp_async_wait<Stages - 2>();
+    if constexpr (Reads == Reader::wgmma) fence_async_proxy();
+    __syncthreads();
+    stage_ = stage_ + 1 < Stages ? stage_ + 1 : 0;
+    return shared_ + stage_ * Feed::stage_vectors;
+  }
+
+  /// Starts the copies into the stage of the item before.
+  __device__ __forceinline__ void refill() { fetch(stage_ > 0 ? stage_ - 1 : Stages - 1); }
+
+ private:
+  __device__ __forceinline__ void fetch(int stage) {
+    if (unfetched_-- > 0) feed_.fetch(shared_ + stage * Feed::stage_vectors);
+    cp_async_commit();
+  }
+
+  int unfetched_;
+  int stage_ = -1;
+  uint4* shared_;
+  Feed& feed_;
+};
+
+/// For rows of `Steps` steps, which stay in registers. An item is one group and its biases.
 template <int Steps>
-struct ResidentProduct {
-  static constexpr int stages = Steps < max_resident_steps ? 3 : 2;
-  static constexpr int piece_vectors = Steps * warp_size;
-  static constexpr int group_vectors = group_pieces * piece_vectors;
+class ResidentFeed {
+ public:
+  static constexpr int group_vectors = Steps * step_vectors;
   static constexpr int bias_vectors = group_centers / 4;
   static constexpr int stage_vectors = group_vectors + bias_vectors;
-  static constexpr int shared_vectors = stages * stage_vectors;
-  static constexpr int blocks_per_multiprocessor = Steps < 8 ? 2 : 1;
-  /// The longest rows leave too few registers for the loads of a whole group.
-  static constexpr int unrolled_pieces = Steps < max_resident_steps ? group_pieces : 2;
 
-  template <class Visitor>
-  __device__ static __forceinline__ void run(const Operands& in, uint4* shared, Visitor& visitor) {
-    RowFragment rows[Steps];
+  __device__ __forceinline__ explicit ResidentFeed(const Operands& in)
+      : centers_(in.centers + thread_in_block()), biases_(in.biases + 4 * thread_in_block()) {
 #pragma unroll
     for (int slot = 0; slot < row_slots; ++slot) {
       const uint2* quads = in.rows.row(__shfl_sync(whole_warp, in.row, owner_of_slot(slot))) +
@@ -137,131 +151,183 @@ struct ResidentProduct {
 #pragma unroll
       for (int step = 0; step < Steps; ++step) rows[step].set(slot, quads[step * quad_lanes]);
     }
+  }
 
-    const uint4* centers = in.centers + thread_in_block();
-    const float* biases = in.biases + 4 * thread_in_block();
-    const auto fetch = [&](int stage) {
-      uint4* target = shared + stage * stage_vectors + thread_in_block();
+  __device__ __forceinline__ void fetch(uint4* stage) {
+    uint4* target = stage + thread_in_block();
 #pragma unroll
-      for (int i = 0; i < group_vectors; i += product_threads) {
-        if (group_vectors >= product_threads || thread_in_block() < group_vectors) {
-          cp_async_16(target + i, centers + i);
-        }
+    for (int i = 0; i < group_vectors; i += product_threads) {
+      if (group_vectors >= product_threads || thread_in_block() < group_vectors) {
+        cp_async_16(target + i, centers_ + i);
       }
-      if (thread_in_block() < bias_vectors) cp_async_16(target + group_vectors, biases);
-      centers += group_vectors;
-      biases += group_centers;
-    };
+    }
+    if (thread_in_block() < bias_vectors) cp_async_16(target + group_vectors, biases_);
+    centers_ += group_vectors;
+    biases_ += group_centers;
+  }
+
+  __device__ static __forceinline__ const float* biases_in(const uint4* staged) {
+    return reinterpret_cast<const float*>(staged + group_vectors);
+  }
+
+  RowFragment rows[Steps];
+
+ private:
+  const uint4* centers_;
+  const float* biases_;
+};
+
+/// For longer rows. An item is a chunk, `streamed_steps` of the block's rows and of one panel.
+class StreamedFeed {
+ public:
+  static constexpr int groups = panel_centers / group_centers;
+  static constexpr int row_vectors = 2 * streamed_steps;
+  static constexpr int group_vectors = streamed_steps * step_vectors;
+  static constexpr int tile_vectors = product_threads * row_vectors;
+  static constexpr int stage_vectors = tile_vectors + groups * group_vectors;
+  static_assert(row_vectors == quad_lanes && group_vectors == product_threads);
+
+  __device__ __forceinline__ explicit StreamedFeed(const Operands& in)
+      : chunks(in.rows.steps / streamed_steps),
+        items((in.k + panel_centers - 1) / panel_centers * chunks),
+        panel_(in.centers + thread_in_block()) {
+#pragma unroll
+    for (int slot = 0; slot < row_slots; ++slot) {
+      const int row = __shfl_sync(whole_warp, in.row, owner_of_slot(slot));
+      sources_[slot] = reinterpret_cast<const uint4*>(in.rows.row(row)) + part();
+    }
+  }
+
+  __device__ __forceinline__ void fetch(uint4* stage) {
+#pragma unroll
+    for (int slot = 0; slot < row_slots; ++slot) {
+      cp_async_16(stage + place_of(slot, part()), sources_[slot] + chunk_ * row_vectors);
+    }
+#pragma unroll
+    for (int group = 0; group < groups; ++group) {
+      cp_async_16(stage + tile_vectors + group * group_vectors + thread_in_block(),
+                  panel_ + (group * chunks + chunk_) * group_vectors);
+    }
+    // The features are swept to and fro, so that each panel starts on rows that are still cached.
+    if (chunk_ + direction_ >= 0 && chunk_ + direction_ < chunks) {
+      chunk_ += direction_;
+    } else {
+      direction_ = -direction_;
+      panel_ += groups * chunks * group_vectors;
+    }
+  }
+
+  __device__ static __forceinline__ RowFragment rows_in(const uint4* staged, int step) {
+    RowFragment rows;
+#pragma unroll
+    for (int slot = 0; slot < row_slots; ++slot) {
+      rows.set(slot, reinterpret_cast<const uint2*>(staged + place_of(slot, 2 * step))[part()]);
+    }
+    return rows;
+  }
+
+  __device__ static __forceinline__ const uint4* centers_in(const uint4* staged, int group,
+                                                            int step) {
+    return staged + tile_vectors + group * group_vectors + step * step_vectors;
+  }
+
+  const int chunks;
+  const int items;
+
+ private:
+  __device__ static __forceinline__ int part() { return lane_in_warp() % quad_lanes; }
+
+  /// Every other pair of rows has its steps swapped, so that half a warp reads all banks once.
+  __device__ static __forceinline__ int place_of(int slot, int vector) {
+    const int first_row = warp_in_block() * warp_size + lane_in_warp() / quad_lanes;
+    return (first_row + 8 * slot) * row_vectors + (vector ^ (first_row & 2));
+  }
+
+  const uint4* sources_[row_slots];
+  const uint4* panel_;
+  int chunk_ = 0;
+  int direction_ = 1;
+};
+
+template <int Steps>
+struct ResidentProduct {
+  using Feed = ResidentFeed<Steps>;
+  static constexpr int stages = Steps < max_resident_steps ? 3 : 2;
+  static constexpr int shared_vectors = stages * Feed::stage_vectors;
+  static constexpr int blocks_per_multiprocessor = Steps < 8 ? 2 : 1;
+  static constexpr int team_threads = warp_size;
+  /// The longest rows leave too few registers for the loads of a whole group.
+  static constexpr int unrolled_pieces = Steps < max_resident_steps ? group_pieces : 2;
+
+  template <class Visitor>
+  __device__ static __forceinline__ void run(const Operands& in, uint4* shared, Visitor& visitor) {
+    Feed feed{in};
     const int groups = (in.k + group_centers - 1) / group_centers;
-    run_pipeline<stages>(groups, fetch, [&](int group, int stage) {
-      if (!in.warp_has_rows) return;
-      const uint4* staged = shared + stage * stage_vectors;
-      const auto* staged_biases = reinterpret_cast<const float*>(staged + group_vectors);
+    Pipeline<stages, Reader::threads, Feed> pipeline{groups, shared, feed};
+    for (int group = 0; group < groups; ++group) {
+      const uint4* staged = pipeline.next();
+      pipeline.refill();
+      if (!in.team_has_rows) continue;
 #pragma unroll unrolled_pieces
       for (int piece = 0; piece < group_pieces; ++piece) {
         // Long rows go two pieces at a time, which gives the tensor cores eight independent sums.
         const bool may_end = Steps < 4 || piece % 2 == 0;
         if (may_end && piece > 0 && group * group_centers + piece * piece_centers >= in.k) break;
         Scores scores;
-        scores.start(staged_biases + piece * piece_centers);
+        scores.start(Feed::biases_in(staged) + piece * piece_centers);
 #pragma unroll
         for (int step = 0; step < Steps; ++step) {
-          scores.add_step(rows[step], staged + piece * piece_vectors + step * warp_size);
+          scores.add_step(feed.rows[step], staged + step * step_vectors + piece * piece_vectors);
         }
         visitor.offer(scores, piece);
       }
       visitor.close_group(group);
-    });
+    }
   }
 };
 
-/// For longer rows. A stage is `streamed_steps` of the block's rows and of one panel of centres.
 struct StreamedProduct {
+  using Feed = StreamedFeed;
   static constexpr int stages = 4;
   static constexpr int pieces = panel_centers / piece_centers;
-  static constexpr int row_vectors = 2 * streamed_steps;
-  static constexpr int piece_vectors = streamed_steps * warp_size;
-  static constexpr int tile_vectors = product_threads * row_vectors;
-  static constexpr int stage_vectors = tile_vectors + pieces * piece_vectors;
-  static constexpr int shared_vectors = stages * stage_vectors;
+  static constexpr int shared_vectors = stages * Feed::stage_vectors;
   static constexpr int blocks_per_multiprocessor = 1;
+  static constexpr int team_threads = warp_size;
 
   template <class Visitor>
   __device__ static __forceinline__ void run(const Operands& in, uint4* shared, Visitor& visitor) {
-    static_assert(row_vectors == quad_lanes);
-    const int chunks = in.rows.steps / streamed_steps;
-    const int part = lane_in_warp() % quad_lanes;
-    const int first_row = warp_in_block() * warp_size + lane_in_warp() / quad_lanes;
-    // Every other pair of rows has its steps swapped, so that half a warp reads all banks once.
-    const int swap = first_row & 2;
-    const uint4* sources[row_slots];
-#pragma unroll
-    for (int slot = 0; slot < row_slots; ++slot) {
-      const int row = __shfl_sync(whole_warp, in.row, owner_of_slot(slot));
-      sources[slot] = reinterpret_cast<const uint4*>(in.rows.row(row)) + part;
-    }
-
-    const int piece_stride = in.rows.steps * warp_size;
-    const uint4* panel = in.centers + thread_in_block() / piece_vectors * piece_stride +
-                         thread_in_block() % piece_vectors;
-    int chunk = 0;
-    int direction = 1;
-    const auto fetch = [&](int stage) {
-      uint4* target = shared + stage * stage_vectors;
-#pragma unroll
-      for (int slot = 0; slot < row_slots; ++slot) {
-        cp_async_16(target + (first_row + 8 * slot) * row_vectors + (part ^ swap),
-                    sources[slot] + chunk * row_vectors);
-      }
-#pragma unroll
-      for (int piece = 0; piece < pieces; piece += product_threads / piece_vectors) {
-        cp_async_16(target + tile_vectors + piece * piece_vectors + thread_in_block(),
-                    panel + piece * piece_stride + chunk * piece_vectors);
-      }
-      // The features are swept to and fro, so that each panel starts on rows that are still cached.
-      if (chunk + direction >= 0 && chunk + direction < chunks) {
-        chunk += direction;
-      } else {
-        direction = -direction;
-        panel += pieces * piece_stride;
-      }
-    };
-
+    Feed feed{in};
+    Pipeline<stages, Reader::threads, Feed> pipeline{feed.items, shared, feed};
     Scores scores[pieces];
     int group = 0;
     int chunks_done = 0;
-    const int panels = (in.k + panel_centers - 1) / panel_centers;
-    run_pipeline<stages>(panels * chunks, fetch, [&](int /*item*/, int stage) {
-      if (!in.warp_has_rows) return;
+    for (int item = 0; item < feed.items; ++item) {
+      const uint4* staged = pipeline.next();
+      pipeline.refill();
+      if (!in.team_has_rows) continue;
       if (chunks_done == 0) {
 #pragma unroll
         for (int piece = 0; piece < pieces; ++piece) {
           scores[piece].start(in.biases + group * group_centers + piece * piece_centers);
         }
       }
-      const uint4* staged = shared + stage * stage_vectors;
 #pragma unroll
       for (int step = 0; step < streamed_steps; ++step) {
-        RowFragment rows;
-#pragma unroll
-        for (int slot = 0; slot < row_slots; ++slot) {
-          const uint4* quads = staged + (first_row + 8 * slot) * row_vectors + (2 * step ^ swap);
-          rows.set(slot, reinterpret_cast<const uint2*>(quads)[part]);
-        }
+        const RowFragment rows = Feed::rows_in(staged, step);
 #pragma unroll
         for (int piece = 0; piece < pieces; ++piece) {
-          scores[piece].add_step(rows,
-                                 staged + tile_vectors + piece * piece_vectors + step * warp_size);
+          scores[piece].add_step(rows, Feed::centers_in(staged, piece / group_pieces, step) +
+                                           piece % group_pieces * piece_vectors);
         }
       }
-      if (++chunks_done < chunks) return;
+      if (++chunks_done < feed.chunks) continue;
       chunks_done = 0;
 #pragma unroll
       for (int piece = 0; piece < pieces; ++piece) {
         visitor.offer(scores[piece], piece % group_pieces);
         if (piece % group_pieces == group_pieces - 1) visitor.close_group(group++);
       }
-    });
+    }
   }
 };
 

@@ -33,7 +33,16 @@ Path tensor_path(std::int64_t d) {
   return {.name = features <= widest ? fmt::format("tensor cores, up to {} features", features)
                                      : fmt::format("tensor cores, over {} features", widest),
           .shape = {1, features <= widest ? 67 : 131, features - 1},
-          .screen = Screen::tensor};
+          .screen = Screen::warp_tensor};
+}
+
+/// The same for wgmma, with enough centres to go round the stages of shared memory.
+Path warpgroup_path(std::int64_t d) {
+  Path path = tensor_path(d);
+  path.name = "wgmma" + path.name.substr(path.name.find(','));
+  path.shape.k = 200;
+  path.screen = Screen::warpgroup_tensor;
+  return path;
 }
 
 std::vector<Path> paths_of(const Device& device) {
@@ -56,7 +65,10 @@ std::vector<Path> paths_of(const Device& device) {
   };
   for (int steps = 1; steps <= 2 * max_resident_steps; steps *= 2) {
     const Path path = tensor_path(std::int64_t{steps} * step_features);
-    if (TensorScreen::is_possible(device, path.shape)) paths.push_back(path);
+    if (!TensorScreen::is_possible(device, path.shape)) continue;
+    paths.push_back(path);
+    if (TensorScreen::suits_warpgroups(device, path.shape))
+      paths.push_back(warpgroup_path(path.shape.d));
   }
   const Path replayed{"tensor cores, float16 rows in a graph",
                       {2, 19, 21},
@@ -121,16 +133,23 @@ PathCheck check_path(int gpu_index, const Path& path) {
   return {fmt::format("cuda:{}", gpu_index), path.name, detail.empty(), std::move(detail)};
 }
 
-}  // namespace
-
-PathCheck check_tensor_path_once(int gpu_index, std::int64_t d) {
+PathCheck check_once(int gpu_index, const Path& path) {
   static std::mutex mutex;
   static std::map<std::pair<int, std::string>, PathCheck> done;
-  const Path path = tensor_path(d);
   const std::pair key{gpu_index, path.name};
   const std::scoped_lock lock{mutex};
   if (!done.contains(key)) done.emplace(key, check_path(gpu_index, path));
   return done.at(key);
+}
+
+}  // namespace
+
+PathCheck check_tensor_path_once(int gpu_index, std::int64_t d) {
+  return check_once(gpu_index, tensor_path(d));
+}
+
+PathCheck check_warpgroup_path_once(int gpu_index, std::int64_t d) {
+  return check_once(gpu_index, warpgroup_path(d));
 }
 
 }  // namespace cuda

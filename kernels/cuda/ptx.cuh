@@ -1,5 +1,5 @@
 // All of the inline PTX, so that the test harness can supply a model of each instruction.
-// They need compute capability 8.0; on older cards they compile, and trap if reached.
+// They need compute capability 8.0, or for wgmma sm_90a; elsewhere they compile, and trap.
 // Below, g = lane / 4 and t = lane % 4, and a register holds two halves, the first in its low bits.
 #pragma once
 
@@ -11,6 +11,12 @@
 #define COVEY_PTX(...) asm volatile(__VA_ARGS__)
 #else
 #define COVEY_PTX(...) asm volatile("trap;")
+#endif
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+#define COVEY_HOPPER_PTX(...) asm volatile(__VA_ARGS__)
+#else
+#define COVEY_HOPPER_PTX(...) asm volatile("trap;")
 #endif
 
 namespace covey::cuda {
@@ -58,6 +64,62 @@ __device__ __forceinline__ void cp_async_wait() {
   COVEY_PTX("cp.async.wait_group %0;" : : "n"(Pending) : "memory");
 }
 
+/// Starts D[64, 64] += A[64, 16] B[16, 64] from float16 inputs, by four warps in a row. Each has 16
+/// rows: `a` is as for mma, and so is d[4 j] to d[4 j + 3] for columns 8 j on. `b` is from
+/// `describe_matrices`. None of the three may change, nor `d` be read, before `wgmma_wait`.
+__device__ __forceinline__ void wgmma_m64n64k16(float (&d)[32], const std::uint32_t (&a)[4],
+                                                std::uint64_t b) {
+  // clang-format off
+  COVEY_HOPPER_PTX(
+      "{ .reg .pred adds; setp.ne.b32 adds, 1, 0;"
+      "wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 "
+      "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
+      "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31}, "
+      "{%32, %33, %34, %35}, %36, adds, 1, 1, 0; }"
+      : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3]), "+f"(d[4]), "+f"(d[5]),
+        "+f"(d[6]), "+f"(d[7]), "+f"(d[8]), "+f"(d[9]), "+f"(d[10]), "+f"(d[11]),
+        "+f"(d[12]), "+f"(d[13]), "+f"(d[14]), "+f"(d[15]), "+f"(d[16]), "+f"(d[17]),
+        "+f"(d[18]), "+f"(d[19]), "+f"(d[20]), "+f"(d[21]), "+f"(d[22]), "+f"(d[23]),
+        "+f"(d[24]), "+f"(d[25]), "+f"(d[26]), "+f"(d[27]), "+f"(d[28]), "+f"(d[29]),
+        "+f"(d[30]), "+f"(d[31])
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b)
+      : "memory");
+  // clang-format on
+}
+
+/// Must come between any other use of a wgmma's registers and that wgmma.
+__device__ __forceinline__ void wgmma_fence() {
+  COVEY_HOPPER_PTX("wgmma.fence.sync.aligned;" : : : "memory");
+}
+
+__device__ __forceinline__ void wgmma_commit() {
+  COVEY_HOPPER_PTX("wgmma.commit_group.sync.aligned;" : : : "memory");
+}
+
+/// Waits for every wgmma that has been committed.
+__device__ __forceinline__ void wgmma_wait() {
+  COVEY_HOPPER_PTX("wgmma.wait_group.sync.aligned 0;" : : : "memory");
+}
+
+/// Lets wgmma see what this thread has put in shared memory, once a barrier has followed.
+__device__ __forceinline__ void fence_async_proxy() {
+  COVEY_HOPPER_PTX("fence.proxy.async.shared::cta;" : : : "memory");
+}
+
+/// No instruction: the compiler must have the values in registers here, and forgets what they are.
+template <int Count>
+__device__ __forceinline__ void pin_registers(float (&values)[Count]) {
+#pragma unroll
+  for (float& value : values) asm volatile("" : "+f"(value) : : "memory");
+}
+
+template <int Count>
+__device__ __forceinline__ void pin_registers(std::uint32_t (&values)[Count]) {
+#pragma unroll
+  for (std::uint32_t& value : values) asm volatile("" : "+r"(value) : : "memory");
+}
+
 }  // namespace covey::cuda
 
+#undef COVEY_HOPPER_PTX
 #undef COVEY_PTX

@@ -4,7 +4,6 @@
 
 #include "kernels/cuda/frame.hpp"
 #include "kernels/cuda/run_steps.hpp"
-#include "kernels/cuda/transfers.hpp"
 
 namespace covey::cuda {
 
@@ -16,7 +15,9 @@ ResidentRows::ResidentRows(Device& device, const Rows& given)
              .d = static_cast<int>(given.d),
              .storage = given.packed_type()} {
   const bool is_aligned = reinterpret_cast<std::uintptr_t>(given.data) % row_alignment == 0;
-  if (given.gpu < 0 || given.is_scaled() || !given.is_row_major() || !is_aligned) make_copy();
+  if (given.gpu < 0 || given.is_scaled() || !given.is_row_major() || !is_aligned) {
+    plain_.data = values_.reserve(device, plain_.n * plain_.row_bytes());
+  }
   plain_.weights = upload_into(weights_, device, given.weights, given.n);
 }
 
@@ -48,19 +49,18 @@ HostFrame ResidentRows::frame_from_card() {
   return choose_frame(rows_of({values.data(), plain_.storage, sample.n, sample.d}));
 }
 
-void ResidentRows::make_copy() {
-  void* target = values_.reserve(device_, plain_.n * plain_.row_bytes());
-  plain_.data = target;
+void ResidentRows::load(const RowsReady& ready) {
+  std::byte* const target = values_.data();
+  if (target == nullptr) return;
   Rows source = given_;
   DeviceArray<std::byte> narrow;
+  std::byte* landing = target;
   if (given_.gpu < 0) {
     // Values are scaled where they land, unless that widens them.
     const DType stored = given_.storage();
-    void* landing = stored == plain_.storage
-                        ? target
-                        : narrow.reserve(device_, given_.n * given_.d * size_of(stored));
-    upload_stored(device_, landing, given_);
-    if (!given_.is_scaled()) return;
+    if (stored != plain_.storage) {
+      landing = narrow.reserve(device_, given_.n * given_.d * size_of(stored));
+    }
     source = rows_of({landing, stored, given_.n, given_.d});
   }
   DeviceArray<double> shift;
@@ -71,8 +71,25 @@ void ResidentRows::make_copy() {
   source.factor = upload_into(factor, device_, given_.factor, given_.d);
   source.row_factor = upload_into(row_factor, device_, given_.row_factor, given_.n);
   source.row_shift = upload_into(row_shift, device_, given_.row_shift, given_.n);
-  const Step pack = steps::PackRows{source, target};
-  run_steps(device_, {&pack, 1});
+  std::int64_t packed = 0;
+  const auto pack_up_to = [&](std::int64_t end) {
+    Rows stretch = source;
+    stretch.data = source.address(packed, 0);
+    stretch.n = end - packed;
+    if (source.row_factor != nullptr) stretch.row_factor += packed;
+    if (source.row_shift != nullptr) stretch.row_shift += packed;
+    const Step pack = steps::PackRows{stretch, target + packed * plain_.row_bytes()};
+    run_steps(device_, {&pack, 1});
+    packed = end;
+  };
+  if (given_.gpu >= 0) {
+    pack_up_to(given_.n);
+    return;
+  }
+  upload_stored(device_, landing, given_, [&](std::int64_t arrived) {
+    if (given_.is_scaled()) pack_up_to(arrived);
+    ready(arrived);
+  });
 }
 
 }  // namespace covey::cuda

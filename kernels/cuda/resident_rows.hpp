@@ -5,6 +5,7 @@
 #include "kernels/cuda/device.hpp"
 #include "kernels/cuda/frame.hpp"
 #include "kernels/cuda/plain_rows.hpp"
+#include "kernels/cuda/transfers.hpp"
 
 namespace covey::cuda {
 
@@ -15,14 +16,17 @@ class ResidentRows {
   /// `given` must outlive this, and be in host memory or on this card.
   ResidentRows(Device& device, const Rows& given);
 
+  /// Makes the copy, if there is to be one, and tells `ready` of the rows that come from the host.
+  /// It must be called before the values are read.
+  void load(const RowsReady& ready);
+
   const PlainRows& plain() const { return plain_; }
   Rows for_steps() const;
 
-  /// Chosen on first use, when the rows are known to be finite.
+  /// Chosen on first use.
   const Frame& frame();
 
  private:
-  void make_copy();
   HostFrame frame_from_card();
 
   Device& device_;

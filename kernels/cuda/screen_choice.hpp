@@ -14,8 +14,12 @@ enum class Screen : std::uint8_t {
   /// Wherever it is possible, with bounds, and without its check on first use.
   tensor,
   unbounded_tensor,
+  /// As `tensor`, but by mma.sync alone, or by wgmma with both warpgroups of a block at work.
+  warp_tensor,
+  warpgroup_tensor,
 };
 
-std::unique_ptr<Backend> make_backend(const BackendOptions& options, Screen screen);
+std::unique_ptr<Backend> make_backend(const BackendOptions& options, Screen screen,
+                                      std::int64_t expected_k = 0);
 
 }  // namespace covey::cuda

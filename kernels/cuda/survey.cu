@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <type_traits>
+#include <utility>
 
 #include "kernels/cuda/transfers.hpp"
 #include "kernels/cuda/warp.cuh"
@@ -43,16 +44,19 @@ __global__ void survey_kernel(const Bits* values, std::int64_t count, unsigned l
   }
 }
 
-template <class Bits>
-Magnitudes survey_as(Device& device, const PlainRows& rows) {
-  std::array<unsigned long long, 2> found{};
-  DeviceArray<unsigned long long> scratch;
-  device.fill(scratch.reserve(device, found.size()), 0, sizeof found);
-  launch(survey_kernel<Bits>, device.blocks_for(rows.n * rows.row_bytes() / row_alignment, threads),
-         threads, 0, device.stream(), static_cast<const Bits*>(rows.data), rows.n * rows.d,
-         scratch.data());
-  download(device, found.data(), scratch.data(), sizeof found);
+using Found = std::array<unsigned long long, 2>;
 
+/// Returns use(an unsigned integer as wide as the stored values).
+template <class Use>
+auto with_bits(DType storage, Use use) {
+  const std::int64_t bytes = size_of(storage);
+  if (bytes == 1) return use(std::uint8_t{});
+  if (bytes == 2) return use(std::uint16_t{});
+  return bytes == 4 ? use(0U) : use(0ULL);
+}
+
+template <class Bits>
+Magnitudes magnitudes_of(const Found& found, DType storage) {
   const auto value = [&](unsigned long long word) {
     const auto bits = static_cast<Bits>(word);
     double number = 0;
@@ -61,7 +65,7 @@ Magnitudes survey_as(Device& device, const PlainRows& rows) {
     } else if constexpr (sizeof bits == sizeof(float)) {
       number = same_bits<float>(bits);
     } else {
-      number = widen(bits, rows.storage);
+      number = widen(bits, storage);
     }
     return std::isnan(number) ? HUGE_VAL : number;
   };
@@ -70,12 +74,24 @@ Magnitudes survey_as(Device& device, const PlainRows& rows) {
 
 }  // namespace
 
-Magnitudes survey(Device& device, const PlainRows& rows) {
-  const std::int64_t bytes = size_of(rows.storage);
-  if (bytes == 1) return survey_as<std::uint8_t>(device, rows);
-  if (bytes == 2) return survey_as<std::uint16_t>(device, rows);
-  return bytes == 4 ? survey_as<unsigned>(device, rows)
-                    : survey_as<unsigned long long>(device, rows);
+void Survey::advance(std::int64_t end) {
+  if (found_.size() == 0) device_.fill(found_.reserve(device_, 2), 0, sizeof(Found));
+  const std::int64_t count = end - seen_;
+  if (count == 0) return;
+  const void* values = rows_[std::exchange(seen_, end)].values;
+  with_bits(rows_.storage, [&]<class Bits>(Bits) {
+    launch(survey_kernel<Bits>,
+           device_.blocks_for(count * rows_.row_bytes() / row_alignment, threads), threads, 0,
+           device_.stream(), static_cast<const Bits*>(values), count * rows_.d, found_.data());
+  });
+}
+
+Magnitudes Survey::finish() {
+  advance(rows_.n);
+  Found found{};
+  download(device_, found.data(), found_.data(), sizeof found);
+  return with_bits(rows_.storage,
+                   [&]<class Bits>(Bits) { return magnitudes_of<Bits>(found, rows_.storage); });
 }
 
 }  // namespace covey::cuda

@@ -4,6 +4,7 @@
 
 #include "kernels/cuda/apply_verdicts.hpp"
 #include "kernels/cuda/half_pack.hpp"
+#include "kernels/switches.hpp"
 
 namespace covey::cuda {
 namespace {
@@ -25,7 +26,7 @@ std::int64_t lay_out(std::int64_t n, const Shape& shape, bool keeps_bounds, std:
     bytes += round_up(count * std::int64_t{sizeof(T)}, cache_line);
   };
   const std::int64_t sets = sets_together(n, shape);
-  const std::int64_t steps = passes.half_rows.steps = half_steps(shape.d);
+  const std::int64_t steps = half_steps(shape.d);
   const std::int64_t centers = sets * round_up(shape.k, panel_centers);
   // These are cleared together, up to the start of the biases.
   place(passes.half_centers.largest, sets);
@@ -37,8 +38,6 @@ std::int64_t lay_out(std::int64_t n, const Shape& shape, bool keeps_bounds, std:
   place(passes.half_centers.biases, centers);
   place(passes.half_centers.lengths, centers);
   place(passes.half_centers.values, centers * steps * 2);
-  place(passes.half_rows.quads, n * steps * HalfRows::quads_per_step);
-  place(passes.half_rows.norms, n);
   place(passes.open, sets * n);
   place(passes.hard.rows, sets * n);
   // The screen is done with the one list before the other is begun.
@@ -52,11 +51,13 @@ std::int64_t lay_out(std::int64_t n, const Shape& shape, bool keeps_bounds, std:
 }
 
 /// Whether the screen fits beside what a method will allocate.
-bool has_room(const Device& device, std::int64_t n, const Workload& workload, bool keeps_bounds) {
+bool has_room(const Device& device, std::int64_t n, const Workload& workload, bool keeps_bounds,
+              bool has_copy) {
   const Shape& shape = workload.shape;
   const std::int64_t center_words =
       workload.sums.record_words() + 2 * shape.d + ExactSum::limbs + 8;
-  const std::int64_t still_to_come = 16 * shape.sets * n + 8 * shape.centers() * center_words;
+  const std::int64_t still_to_come = 16 * shape.sets * n + 8 * shape.centers() * center_words +
+                                     (has_copy ? 0 : HalfCopy::bytes_for(n, shape.d));
   HalfPasses unplaced;
   return device.has_room(lay_out(n, shape, keeps_bounds, nullptr, unplaced) + still_to_come);
 }
@@ -73,7 +74,14 @@ bool TensorScreen::is_possible(const Device& device, const Shape& shape) {
          shape.d <= max_half_features && shape.k <= max_half_centers;
 }
 
-bool TensorScreen::is_worthwhile(const Device& device, std::int64_t n, const Workload& workload) {
+bool TensorScreen::suits_warpgroups(const Device& device, const Shape& shape) {
+  // Later cards have other instructions. A warpgroup always scores a whole group of centres.
+  return device.capability() == 90 && half_steps(shape.d) >= least_warpgroup_steps &&
+         shape.k > group_centers / 2 && !is_disabled(Extension::wgmma);
+}
+
+bool TensorScreen::is_worthwhile(const Device& device, std::int64_t n, const Workload& workload,
+                                 bool has_copy) {
   const Shape& shape = workload.shape;
   // Below these, the float32 screen waits for memory, is done before the further launches are, or
   // is done before the float16 copy is.
@@ -85,7 +93,7 @@ bool TensorScreen::is_worthwhile(const Device& device, std::int64_t n, const Wor
       (!workload.many_passes && shape.centers() < least_centers_for_one_pass)) {
     return false;
   }
-  return has_room(device, n, workload, /*keeps_bounds=*/false);
+  return has_room(device, n, workload, /*keeps_bounds=*/false, has_copy);
 }
 
 bool TensorScreen::wants_bounds(const Device& device, std::int64_t n, const Workload& workload) {
@@ -93,17 +101,18 @@ bool TensorScreen::wants_bounds(const Device& device, std::int64_t n, const Work
   constexpr double least_products_a_multiprocessor = 1 << 26;
   return workload.many_passes && workload.sums.d > 0 &&
          products_a_multiprocessor(device, n, workload.shape) >= least_products_a_multiprocessor &&
-         has_room(device, n, workload, /*keeps_bounds=*/true);
+         has_room(device, n, workload, /*keeps_bounds=*/true, /*has_copy=*/true);
 }
 
-TensorScreen::TensorScreen(Device& device, ResidentRows& rows, FloatScreen& fallback,
-                           const Shape& largest, bool keeps_bounds)
+TensorScreen::TensorScreen(Device& device, ResidentRows& rows, const HalfRows& half_rows,
+                           FloatScreen& fallback, const Shape& largest, bool keeps_bounds,
+                           Multiplier multiplier)
     : device_(device),
       rows_(rows),
       fallback_(fallback),
       largest_(largest),
       sets_together_(sets_together(rows.plain().n, largest)),
-      passes_{.rows = rows.plain()} {
+      passes_{.multiplier = multiplier, .rows = rows.plain(), .half_rows = half_rows} {
   const std::int64_t n = rows.plain().n;
   const std::int64_t bytes = lay_out(n, largest, keeps_bounds, nullptr, passes_);
   lay_out(n, largest, keeps_bounds, memory_.reserve(device, bytes), passes_);
@@ -112,7 +121,6 @@ TensorScreen::TensorScreen(Device& device, ResidentRows& rows, FloatScreen& fall
     auto* kept = reinterpret_cast<std::byte*>(passes_.verdicts);
     device.fill(kept, 0, memory_.data() + bytes - kept);
   }
-  pack_half_rows(device, rows.plain(), rows.frame(), passes_.half_rows);
 }
 
 void TensorScreen::assign(const Assign& call) {

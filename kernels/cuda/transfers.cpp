@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "kernels/cuda/streams.hpp"
 #include "kernels/steps/matrix_steps.hpp"
 #include "kernels/threads.hpp"
 
@@ -13,6 +14,8 @@ namespace covey::cuda {
 namespace {
 
 constexpr std::int64_t piece_bytes = 8 << 20;
+/// Stretches of this many rows stay aligned for vector loads.
+constexpr std::int64_t stretch_multiple = 16;
 constexpr std::int64_t thread_bytes = 256 << 10;
 
 /// Pinning takes milliseconds, so the process keeps its buffers, until it ends.
@@ -54,10 +57,10 @@ class Stage {
     return buffer_.get();
   }
 
-  void copy(const Device& device, void* target, const void* source, std::int64_t bytes) {
-    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, device.stream()),
+  void copy(cudaStream_t stream, void* target, const void* source, std::int64_t bytes) {
+    check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, stream),
           "copying to or from the GPU");
-    check(cudaEventRecord(copied_, device.stream()), "copying to or from the GPU");
+    check(cudaEventRecord(copied_, stream), "copying to or from the GPU");
   }
 
  private:
@@ -71,19 +74,58 @@ bool is_pageable(const void* memory) {
   return attributes.type == cudaMemoryTypeUnregistered;
 }
 
+/// Told how many bytes the work that is queued next will find on the card.
+using Arrived = std::function<void(std::int64_t bytes)>;
+
+/// send(stream, offset, bytes) queues the copy of a piece. That stream is not the device's own,
+/// where kernels can meanwhile work on the pieces before. Returns once all have arrived.
+template <class Send>
+void send_pieces(const Device& device, std::int64_t bytes, Send send, const Arrived& arrived) {
+  const SharedStream copies = make_stream();
+  follow(copies.get(), device.stream());
+  for (std::int64_t first = 0; first < bytes; first += piece_bytes) {
+    const std::int64_t count = std::min(piece_bytes, bytes - first);
+    send(copies.get(), first, count);
+    follow(device.stream(), copies.get());
+    if (arrived) arrived(first + count);
+  }
+}
+
 /// fill(place, offset, bytes) writes that part of the whole to `place`.
 template <class Fill>
-void upload_in_pieces(const Device& device, void* target, std::int64_t bytes, Fill fill) {
+void upload_staged(const Device& device, std::byte* target, std::int64_t bytes, Fill fill,
+                   const Arrived& arrived) {
   const Threads threads{device.host_threads()};
   std::array<Stage, 2> stages;
-  for (std::int64_t first = 0; first < bytes; first += piece_bytes) {
+  const auto send = [&](cudaStream_t stream, std::int64_t first, std::int64_t count) {
     Stage& stage = stages.at(first / piece_bytes % 2);
     std::byte* buffer = stage.buffer();
-    const std::int64_t count = std::min(piece_bytes, bytes - first);
     threads.for_ranges(count, thread_bytes, [&](std::int64_t begin, std::int64_t end, int) {
       fill(buffer + begin, first + begin, end - begin);
     });
-    stage.copy(device, static_cast<std::byte*>(target) + first, buffer, count);
+    stage.copy(stream, target + first, buffer, count);
+  };
+  send_pieces(device, bytes, send, arrived);
+}
+
+void upload_bytes(const Device& device, std::byte* target, const std::byte* source,
+                  std::int64_t bytes, const Arrived& arrived) {
+  if (bytes == 0) return;
+  const auto send = [&](cudaStream_t stream, std::int64_t first, std::int64_t count) {
+    check(cudaMemcpyAsync(target + first, source + first, count, cudaMemcpyDefault, stream),
+          "copying to the GPU");
+  };
+  const auto fill = [&](void* place, std::int64_t offset, std::int64_t count) {
+    std::memcpy(place, source + offset, count);
+  };
+  // The driver reads pageable memory before it returns, but no other kind.
+  if (!is_pageable(source)) {
+    send_pieces(device, bytes, send, arrived);
+  } else if (bytes > piece_bytes) {
+    upload_staged(device, target, bytes, fill, arrived);
+  } else {
+    send(device.stream(), 0, bytes);
+    if (arrived) arrived(bytes);
   }
 }
 
@@ -96,7 +138,8 @@ void download_in_pieces(const Device& device, std::byte* target, const std::byte
   };
   const auto count_at = [&](std::int64_t first) { return std::min(piece_bytes, bytes - first); };
   const auto start = [&](std::int64_t first) {
-    stage_at(first).copy(device, stage_at(first).buffer(), source + first, count_at(first));
+    stage_at(first).copy(device.stream(), stage_at(first).buffer(), source + first,
+                         count_at(first));
   };
   start(0);
   for (std::int64_t first = 0; first < bytes; first += piece_bytes) {
@@ -112,39 +155,33 @@ void download_in_pieces(const Device& device, std::byte* target, const std::byte
 }  // namespace
 
 void upload(const Device& device, void* target, const void* source, std::int64_t bytes) {
-  if (bytes == 0) return;
-  const bool pageable = is_pageable(source);
-  if (pageable && bytes > piece_bytes) {
-    upload_in_pieces(device, target, bytes,
-                     [&](void* place, std::int64_t offset, std::int64_t count) {
-                       std::memcpy(place, static_cast<const std::byte*>(source) + offset, count);
-                     });
-    return;
-  }
-  check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, device.stream()),
-        "copying to the GPU");
-  // The driver has read pageable memory by now, but no other kind.
-  if (!pageable) check(cudaStreamSynchronize(device.stream()), "copying to the GPU");
+  upload_bytes(device, static_cast<std::byte*>(target), static_cast<const std::byte*>(source),
+               bytes, {});
 }
 
-void upload_stored(const Device& device, void* target, const Rows& rows) {
+void upload_stored(const Device& device, void* target, const Rows& rows, const RowsReady& ready) {
   const std::int64_t size = size_of(rows.storage());
+  const std::int64_t bytes = rows.n * rows.d * size;
+  const Arrived arrived = [&](std::int64_t sent) {
+    ready(sent == bytes ? rows.n : sent / (rows.d * size) / stretch_multiple * stretch_multiple);
+  };
   if (rows.is_row_major()) {
-    upload(device, target, rows.data, rows.n * rows.d * size);
+    upload_bytes(device, static_cast<std::byte*>(target), static_cast<const std::byte*>(rows.data),
+                 bytes, arrived);
     return;
   }
-  upload_in_pieces(device, target, rows.n * rows.d * size,
-                   [&](void* place, std::int64_t offset, std::int64_t bytes) {
-                     const steps::PackRows pack{rows.unscaled(), place};
-                     std::int64_t row = offset / size / rows.d;
-                     std::int64_t feature = offset / size % rows.d;
-                     for (std::int64_t i = 0, count = bytes / size; i < count; ++i) {
-                       pack.write(row, feature, i);
-                       if (++feature < rows.d) continue;
-                       feature = 0;
-                       ++row;
-                     }
-                   });
+  const auto fill = [&](void* place, std::int64_t offset, std::int64_t piece) {
+    const steps::PackRows pack{rows.unscaled(), place};
+    std::int64_t row = offset / size / rows.d;
+    std::int64_t feature = offset / size % rows.d;
+    for (std::int64_t i = 0, count = piece / size; i < count; ++i) {
+      pack.write(row, feature, i);
+      if (++feature < rows.d) continue;
+      feature = 0;
+      ++row;
+    }
+  };
+  upload_staged(device, static_cast<std::byte*>(target), bytes, fill, arrived);
 }
 
 void download(const Device& device, void* target, const void* source, std::int64_t bytes) {

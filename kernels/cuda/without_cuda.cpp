@@ -17,7 +17,12 @@ bool is_on_gpu(const void* /*memory*/, int /*index*/) {
   return false;
 }
 
-std::unique_ptr<Backend> make_cuda_backend(const BackendOptions& /*options*/) {
+CardProperties card_properties(int /*index*/) {
+  return {};
+}
+
+std::unique_ptr<Backend> make_cuda_backend(const BackendOptions& /*options*/,
+                                           std::int64_t /*expected_k*/) {
   throw std::logic_error{"a CUDA back end was asked for in a build without one"};
 }
 

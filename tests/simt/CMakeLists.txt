@@ -18,11 +18,12 @@ add_library(covey_simt STATIC
   model/tensor_arithmetic.cpp
   model/trace.cpp
   model/trace_hooks.cpp
-  model/traffic.cpp)
+  model/traffic.cpp
+  model/warpgroups.cpp)
 target_include_directories(covey_simt INTERFACE include)
 target_link_libraries(covey_simt PUBLIC covey_flags PRIVATE Boost::context ${CMAKE_DL_LIBS})
 set_source_files_properties(model/matrix_instructions.cpp model/tensor_arithmetic.cpp
-  PROPERTIES COMPILE_OPTIONS -O3)
+  model/warpgroups.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 # covey_add_emulated_library(NAME SOURCES ... [TRACED]): a static library of .cu and .cpp files,
 # compiled by the C++ compiler to run on the emulated GPU. TRACED checks and counts every access;
@@ -52,7 +53,8 @@ endfunction()
 
 add_subdirectory(probe)
 
-covey_add_emulated_library(covey_simt_readings SOURCES probe/readings.cu probe/replay.cpp)
+covey_add_emulated_library(covey_simt_readings
+  SOURCES probe/readings.cu probe/replay.cpp probe/warpgroup_readings.cu)
 target_link_libraries(covey_simt_readings PUBLIC covey_probe_parts)
 add_executable(covey_probe_emulated $<TARGET_OBJECTS:covey_probe_main>)
 add_executable(covey_probe_replay probe/replay_main.cpp)

@@ -30,6 +30,8 @@ struct Machine {
   bool has_memory_pools = true;
   Order order = Order::shuffled;
   Arithmetic arithmetic = Arithmetic::a100;
+  /// Whether wgmma alone has the `faulty` arithmetic.
+  bool faulty_wgmma = false;
   Delivery delivery = Delivery::at_wait;
   /// For the shuffled order and the hostile signs.
   std::uint64_t seed = 1;
@@ -65,8 +67,9 @@ struct Counters {
   std::int64_t peak_bytes = 0;
   std::int64_t bytes_to_device = 0;
   std::int64_t bytes_to_host = 0;
-  /// One for each warp, once the kernel has run.
+  /// One for each warp, once the kernel has run. A wgmma counts as the eight that it stands for.
   std::int64_t mma_instructions = 0;
+  std::int64_t wgmma_instructions = 0;
 };
 
 Counters counters();

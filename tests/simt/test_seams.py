@@ -52,6 +52,6 @@ def test_the_rule_rejects_what_it_should(text, words):
 
 def test_every_ptx_wrapper_is_probed():
     wrappers = re.findall(r"\bvoid (\w+)\(", (ROOT / "kernels/cuda/ptx.cuh").read_text())
-    probe = (ROOT / "tests/simt/probe/readings.cu").read_text()
+    probe = "".join(path.read_text() for path in (ROOT / "tests/simt/probe").glob("*readings.cu"))
     assert "mma_m16n8k16" in wrappers
     assert [name for name in wrappers if not re.search(rf"\b{name}[(<]", probe)] == []

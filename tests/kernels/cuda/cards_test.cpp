@@ -34,6 +34,21 @@ TEST(Cards, LabelsAreExactOnAnH100) {
                              1, 2);
 }
 
+TEST(Cards, WgmmaIsExactUnderTheWorstArithmeticInEitherTile) {
+  for (const int multiprocessors : {1, 132}) {
+    const simt::ScopedMachine machine{{.compute_capability = 90,
+                                       .multiprocessors = multiprocessors,
+                                       .arithmetic = simt::Arithmetic::hostile}};
+    std::uint64_t seed = multiprocessors;
+    for (const Shape shape : {Shape{2, 65, 100}, Shape{1, 257, 129}, Shape{1, 130, 290}}) {
+      const Sample sample{static_cast<Kind>(++seed % kinds), DType::float32, 270, shape.d, seed};
+      simt::reset_counters();
+      expect_same_as_reference({sample, shape, false}, cuda::Screen::tensor);
+      EXPECT_GT(simt::counters().wgmma_instructions, 0);
+    }
+  }
+}
+
 TEST(Cards, LabelsAreExactUnderTheWorstArithmeticThatTheBoundAllows) {
   expect_exact_tensor_screen({.multiprocessors = 1,
                               .order = simt::Order::reversed,
@@ -76,6 +91,32 @@ TEST(SelfCheck, FaultyTensorCoresFailTheirPathsAndNoOthers) {
   EXPECT_GE(std::ranges::count(checks, false, &PathCheck::passed), 6);
   for (const PathCheck& check : checks) {
     EXPECT_NE(check.passed, check.path.starts_with("tensor cores")) << check.path;
+  }
+}
+
+TEST(SelfCheck, FaultyWgmmaFailsItsPathsAndNoOthers) {
+  const simt::ScopedMachine machine{{.compute_capability = 90, .faulty_wgmma = true}};
+  const std::vector<PathCheck> checks = check_gpu(0);
+  EXPECT_EQ(std::ranges::count(checks, false, &PathCheck::passed), 3);
+  for (const PathCheck& check : checks) {
+    EXPECT_NE(check.passed, check.path.starts_with("wgmma")) << check.path;
+  }
+}
+
+TEST(SelfCheck, FaultyWgmmaGivesWayToMma) {
+  const Matrix rows = Sample{Kind::blobs, DType::float32, 400, 70, 1}.rows();
+  const KMeans method{.k = 40, .init = Seeding::forgy, .n_init = 1, .max_iter = 1};
+  const Result want = fit(rows, method, {.compute = {.device = "reference"}});
+  for (const bool faulty : {true, false}) {
+    const simt::ScopedMachine machine{
+        {.devices = 8, .compute_capability = 90, .multiprocessors = 1, .faulty_wgmma = faulty}};
+    const Settings settings{.compute = {.device = faulty ? "cuda:6" : "cuda:5"}};
+    expect_same_fit(fit(rows, method, settings), want);
+    simt::reset_counters();
+    EXPECT_THAT(fit(rows, method, settings).warnings,
+                ::testing::Conditional(faulty, ElementsAre(HasSubstr("wgmma")), ElementsAre()));
+    EXPECT_GT(simt::counters().mma_instructions, 0);
+    EXPECT_EQ(simt::counters().wgmma_instructions == 0, faulty);
   }
 }
 

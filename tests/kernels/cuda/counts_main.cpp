@@ -44,7 +44,7 @@ cuda::Screen screen_for(const Work& work) {
   const cuda::Device device{{}};
   const Workload workload{.shape = work.shape, .sums = {.d = work.shape.d}, .many_passes = true};
   if (!cuda::TensorScreen::is_possible(device, work.shape) ||
-      !cuda::TensorScreen::is_worthwhile(device, work.n, workload)) {
+      !cuda::TensorScreen::is_worthwhile(device, work.n, workload, /*has_copy=*/false)) {
     return cuda::Screen::float32;
   }
   return cuda::TensorScreen::wants_bounds(device, work.n, workload)
@@ -99,9 +99,10 @@ void print_assignments() {
     const AssignCounts more = count_assignments(2 * n, work.shape, screen);
     const Growth pass{n, few.unbounded, more.unbounded};
     const Growth settled{n, few.settled, more.settled};
+    const char* const products = more.unbounded.wgmma_instructions > 0 ? "wgmma" : "mma.sync";
     const bool plain = screen == cuda::Screen::float32;
     fmt::print(
-        "| {} | {} | {} | {} | {} |\n", work.name(), plain ? "float32" : "tensor",
+        "| {} | {} | {} | {} | {} |\n", work.name(), plain ? "float32" : products,
         pass.cells(4 * work.shape.d + 4),
         plain ? ""
               : fmt::format("{:.2f}", pass.products() / static_cast<double>(work.shape.values())),

@@ -30,7 +30,8 @@ struct Stage {
     simt::reset_counters();
     work();
     engine.download(values.data(), 1);
-    return {simt::traffic_of(""), simt::counters().mma_instructions};
+    return {simt::traffic_of(""), simt::counters().mma_instructions,
+            simt::counters().wgmma_instructions};
   }
 
   Mixture mixture;

@@ -12,6 +12,7 @@ namespace covey::testing {
 struct PassCounts {
   simt::Traffic traffic;
   std::int64_t mma_instructions = 0;
+  std::int64_t wgmma_instructions = 0;
 
   /// To and from device memory, if the caches kept everything within a launch and nothing after it.
   std::int64_t bytes_moved() const {

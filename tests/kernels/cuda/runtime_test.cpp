@@ -157,6 +157,33 @@ TEST(Runtime, NarrowRowsAreUploadedAsTheyAreAndStayWithinTheMemoryLimit) {
   }
 }
 
+// Over 8 MB, so that they go in two pieces, which end within a row.
+TEST(Runtime, RowsAreScaledSurveyedAndPackedAsTheyArrive) {
+  constexpr std::int64_t n = 17'000;
+  constexpr std::int64_t d = 63;
+  const Matrix values = Sample{Kind::blobs, DType::float64, n, d, 1}.rows();
+  const Doubles centers = random_rows(values, 5, 1);
+  const PreparedRows data{values, {}, {}, Metric::cosine, Threads{1}};
+  const auto labels_on = [&](std::unique_ptr<Backend> backend) {
+    const simt::ScopedMachine machine{{}};
+    Engine engine{std::move(backend), data, {}};
+    const std::int64_t in_upload = simt::counters().launches;
+    engine.reserve({.shape = {1, 5, d}, .many_passes = true});
+    EXPECT_EQ(simt::counters().launches, in_upload);
+    EXPECT_EQ(in_upload, engine.gpu() < 0 ? 0 : 2 * 3);
+    const auto labels = engine.allocate<std::int32_t>(n);
+    const Buffer<double> uploaded = engine.upload(centers);
+    engine.assign({{uploaded.data(), {1, 5, d}}, labels.data()});
+    return std::tuple{to_vector(engine.on_host(labels)), engine.magnitudes().largest,
+                      engine.magnitudes().smallest};
+  };
+  EXPECT_EQ(labels_on(cuda::make_backend({}, Screen::tensor, 5)), labels_on(make_backend("cpu")));
+
+  // The frame is chosen before the survey has seen this.
+  values.set(0, 0, NAN);
+  EXPECT_THROW(Engine(cuda::make_backend({}, Screen::tensor, 5), data, {}), DataError);
+}
+
 TEST(Runtime, AFitRunsOnTheGpuThatHoldsTheRowsUnlessAnotherIsNamed) {
   const simt::ScopedMachine machine{{.devices = 2}};
   const TwinRows rows{Sample{Kind::blobs, DType::float32, 2000, 8, 1}.rows(), DType::float64,

@@ -1,6 +1,7 @@
 """What nvcc made of the kernels, read from the program with cuobjdump."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -40,8 +41,25 @@ def test_the_tensor_screen_uses_tensor_cores_and_asynchronous_copies(
 ) -> None:
     for kernel in named(kernels, name, oldest=80):
         assert kernel.count("LDGSTS") > 0, kernel.name
+        if "Warpgroup" in kernel.name:
+            continue
         # Each ldmatrix feeds four products.
         assert kernel.count("HMMA.16816.F32") == 4 * kernel.count("LDSM") > 0, kernel.name
+
+
+def test_wgmma_runs_unserialised_and_nothing_touches_its_registers(kernels: list[Kernel]) -> None:
+    """ptxas gives only a note when it serialises, and none when it reuses an operand early."""
+    found = named(kernels, "Warpgroup")
+    assert len(found) == 3
+    for kernel in found:
+        assert kernel.count("WARPGROUP.ARRIVE") == kernel.count("WARPGROUP.DEPBAR") == 1
+        in_flight = kernel.code.split("WARPGROUP.ARRIVE")[1].split("WARPGROUP.DEPBAR")[0]
+        products = re.findall(r"HGMMA.64x64x16.F32 R(\d+), R(\d+),", in_flight)
+        assert len(products) == kernel.count("HGMMA") >= 8
+        busy = {int(sums) + i for sums, _ in products for i in range(32)}
+        busy |= {int(rows) + i for _, rows in products for i in range(4)}
+        others = re.findall(r"\bR(\d+)", re.sub(r"HGMMA.*", "", in_flight))
+        assert busy.isdisjoint(map(int, others)), kernel.name
 
 
 def test_the_tensor_screen_has_no_float64(kernels: list[Kernel]) -> None:

@@ -1,5 +1,6 @@
 // The kernels under the tracer, which ends the program at a race or a read of unwritten memory.
 #include "kernels/cuda/cuda_backend.hpp"
+#include "kernels/cuda/path_checks.hpp"
 #include "tests/kernels/cuda/pass_counts.hpp"
 #include "tests/support/fits.hpp"
 
@@ -12,6 +13,11 @@ TEST(Races, NoPathHasOne) {
   const std::vector<PathCheck> checks = check_gpu(0);
   EXPECT_GT(checks.size(), 15);
   for (const PathCheck& check : checks) EXPECT_TRUE(check.passed) << check.path;
+}
+
+TEST(Races, NorHasWgmma) {
+  const simt::ScopedMachine machine{{.compute_capability = 90}};
+  for (const std::int64_t d : {128, 288}) EXPECT_TRUE(cuda::check_warpgroup_path_once(0, d).passed);
 }
 
 TEST(Races, NorHasAWholeFitOverSeveralBlocks) {

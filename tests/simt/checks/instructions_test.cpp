@@ -9,6 +9,7 @@
 #include "tests/simt/device/half.hpp"
 #include "tests/simt/model/layouts.hpp"
 #include "tests/simt/model/tensor_arithmetic.hpp"
+#include "tests/simt/probe/mma_inputs.hpp"
 #include "tests/simt/probe/replay.hpp"
 
 namespace simt {
@@ -40,6 +41,21 @@ TEST(Layouts, MmaMatchesCute) {
     const Cell c = mma_c_cell(i % 32, i / 32);
     EXPECT_EQ(b.column + 8 * b.row, offset_in({{4, 16}, {8, 1}, {2, 8}, {2, 64}}, i));
     EXPECT_EQ(c.row + 16 * c.column, offset_in({{4, 32}, {8, 1}, {2, 16}, {2, 8}}, i));
+  }
+}
+
+// Those of GMMA::CLayout_64xN for its first warp, and of an unswizzled K-major operand, which is
+// ((8, n), 2) : ((1, SBO), LBO) in units of 16 bytes.
+TEST(Layouts, WgmmaMatchesCute) {
+  for (int i = 0; i < 32 * 32; ++i) {
+    const Cell d = wgmma_d_cell(i % 32, i / 32);
+    EXPECT_EQ(d.row + 64 * d.column, offset_in({{4, 128}, {8, 1}, {2, 64}, {2, 8}, {8, 512}}, i));
+  }
+  constexpr int leading = 24;
+  constexpr int stride = 72;
+  for (int i = 0; i < 64 * 2; ++i) {
+    EXPECT_EQ(wgmma_b_byte(5 | leading << 16 | std::uint64_t{stride} << 32, i / 64 * 8, i % 64),
+              16 * (5 + offset_in({{8, 1}, {8, stride}, {2, leading}}, i)));
   }
 }
 
@@ -156,6 +172,29 @@ TEST(Probe, HostileArithmeticFitsNoCardAndUsesHalfTheBound) {
   const Replay result = replay(record_of({.arithmetic = Arithmetic::hostile}));
   EXPECT_FALSE(result.agrees());
   EXPECT_NEAR(result.share_of_bound, 0.5, 0.02);
+}
+
+TEST(Probe, OnHopperWgmmaGivesTheSumsOfMmaAndIsHeldToTheBound) {
+  const Readings card = record_of({.compute_capability = 90, .arithmetic = Arithmetic::h100});
+  for (const MmaChain& chain : mma_chains()) {
+    EXPECT_EQ(card.cases.at(std::string{"wg"} + chain.name), card.cases.at(chain.name));
+  }
+  EXPECT_GT(replay(record_of({.compute_capability = 90, .faulty_wgmma = true})).share_of_bound, 1);
+}
+
+TEST(WgmmaDeathTest, EachMisuseIsCaught) {
+  using enum WarpgroupBug;
+  const ScopedMachine machine{{.compute_capability = 90}};
+  const MmaChain chain = mma_chains().front();
+  for (const auto& planted :
+       {std::pair{no_proxy_fence, "no proxy fence"}, std::pair{no_fence, "no wgmma_fence"},
+        std::pair{no_commit, "not committed"}, std::pair{no_wait, "in flight"},
+        std::pair{operand_changed, "registers of A changed"},
+        std::pair{sum_written, "written before"}, std::pair{one_warp_skips, "other wgmma calls"}}) {
+    EXPECT_DEATH(run_by_warpgroups(chain, planted.first), planted.second);
+  }
+  const ScopedMachine ampere{{}};
+  EXPECT_DEATH(run_by_warpgroups(chain), "needs compute capability 9.0");
 }
 
 TEST(Probe, FindsOneWrongBitOrAMissingCase) {

@@ -58,6 +58,9 @@ enum cudaDeviceAttr : int {
   cudaDevAttrL2CacheSize,
   cudaDevAttrWarpSize,
   cudaDevAttrMemoryPoolsSupported,
+  cudaDevAttrClockRate,
+  cudaDevAttrMemoryClockRate,
+  cudaDevAttrGlobalMemoryBusWidth,
 };
 
 enum cudaFuncAttribute : int { cudaFuncAttributeMaxDynamicSharedMemorySize };

@@ -10,6 +10,7 @@
 #include "tests/simt/model/report.hpp"
 #include "tests/simt/model/state.hpp"
 #include "tests/simt/model/trace.hpp"
+#include "tests/simt/model/warpgroups.hpp"
 
 namespace simt {
 namespace {
@@ -36,6 +37,7 @@ void complete(const Copy& copy) {
     fail("the source of a cp.async changed before the wait" + describe_caller(copy.caller));
   }
   if (machine().delivery == Delivery::at_wait) std::memcpy(copy.target, copy.data.data(), 16);
+  await_proxy_fence(copy.target);
   trace::copy_arrived(copy.target, copy.caller);
 }
 

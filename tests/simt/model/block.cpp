@@ -13,6 +13,7 @@
 #include "tests/simt/model/report.hpp"
 #include "tests/simt/model/state.hpp"
 #include "tests/simt/model/trace.hpp"
+#include "tests/simt/model/warpgroups.hpp"
 
 namespace simt {
 namespace {
@@ -134,6 +135,7 @@ class Scheduler {
   void try_barrier() {
     if (votes_.threads == 0 || votes_.threads < alive_) return;
     result_ = std::exchange(votes_, {});
+    check_warpgroups(/*block_ends=*/false);
     trace::block_barrier();
     release_block();
   }
@@ -240,6 +242,7 @@ void run_block(const Call& call, std::size_t shared_size) {
   block_shared_memory = shared_bytes().data();
   trace::begin_block();
   scheduler->run(call);
+  check_warpgroups(/*block_ends=*/true);
   trace::block_barrier();
   shared_bytes().check_margins();
   scheduler->leave();

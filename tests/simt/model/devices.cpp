@@ -155,6 +155,13 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
       return answer(properties.warpSize);
     case cudaDevAttrMemoryPoolsSupported:
       return answer(simt::machine().has_memory_pools);
+    // An A100's.
+    case cudaDevAttrClockRate:
+      return answer(1'410'000);
+    case cudaDevAttrMemoryClockRate:
+      return answer(1'215'000);
+    case cudaDevAttrGlobalMemoryBusWidth:
+      return answer(5120);
   }
   return simt::refuse(cudaErrorInvalidValue);
 }

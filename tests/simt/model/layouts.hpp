@@ -35,6 +35,17 @@ constexpr Cell mma_c_cell(int lane, int element) {
   return {lane / 4 + 8 * (element / 2), 2 * (lane % 4) + element % 2};
 }
 
+/// Of a warp's 16 rows of D in wgmma.m64nNk16.
+constexpr Cell wgmma_d_cell(int lane, int element) {
+  return {lane / 4 + 8 * (element / 2 % 2), 2 * (lane % 4) + element % 2 + 8 * (element / 4)};
+}
+
+/// The byte of shared memory that holds B[k][n], by a descriptor of an unswizzled, K-major operand.
+constexpr std::size_t wgmma_b_byte(std::uint64_t descriptor, int k, int n) {
+  const auto field = [&](int first_bit) { return (descriptor >> first_bit & 0x3fff) * 16; };
+  return field(0) + k / 8 * field(16) + n / 8 * field(32) + n % 8 * 16L + k % 8 * 2L;
+}
+
 /// For ldmatrix.x4; the row is the lane that gave its address.
 constexpr Cell ldmatrix_cell(int lane, int element) {
   return {8 * (element / 2) + lane / 4, 2 * (lane % 4) + element % 2};

@@ -141,7 +141,11 @@ Readings take_readings() {
   readings.cases["warp_reductions"] = run_warp(reduce_lanes);
   readings.cases["ldmatrix"] = run_warp(load_matrices);
   readings.cases["cp_async"] = run_warp(copy_in_groups);
-  for (const MmaChain& chain : mma_chains()) readings.cases[chain.name] = run_chain(chain);
+  for (const MmaChain& chain : mma_chains()) {
+    readings.cases[chain.name] = run_chain(chain);
+    if (readings.compute_capability != 90) continue;
+    readings.cases[std::string{"wg"} + chain.name] = run_by_warpgroups(chain);
+  }
   return readings;
 }
 

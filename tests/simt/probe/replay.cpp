@@ -77,11 +77,13 @@ Replay replay(const Readings& card) {
   const Replay h100{"H100", differences(card, Arithmetic::h100)};
   Replay best = h100.differences.size() < a100.differences.size() ? h100 : a100;
   for (const MmaChain& chain : mma_chains()) {
-    const auto read = card.cases.find(chain.name);
-    if (read == card.cases.end() || read->second.size() != chain.start.size()) continue;
-    for (int warp = 0; warp < MmaChain::warps; ++warp) {
-      best.share_of_bound =
-          std::max(best.share_of_bound, share_of_bound(chain, warp, read->second));
+    for (const std::string prefix : {"", "wg"}) {
+      const auto read = card.cases.find(prefix + chain.name);
+      if (read == card.cases.end() || read->second.size() != chain.start.size()) continue;
+      for (int warp = 0; warp < MmaChain::warps; ++warp) {
+        best.share_of_bound =
+            std::max(best.share_of_bound, share_of_bound(chain, warp, read->second));
+      }
     }
   }
   return best;
