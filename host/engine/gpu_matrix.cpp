@@ -45,7 +45,7 @@ Buffer<T> GpuMatrix::zeros(std::int64_t size) {
 
 template <class T>
 Array<T> GpuMatrix::result_of(StepRef step, const Buffer<T>& out) {
-  backend_->for_each({&step, 1});
+  backend_->for_each({step});
   Array<T> values(out.size());
   backend_->download(values.data(), out.data(), out.bytes());
   return values;
@@ -163,7 +163,7 @@ HostCopy GpuMatrix::download() {
     block.data = rows_.address(first, 0);
     block.n = std::min(block_rows, rows_.n - first);
     const steps::PackRows pack{block, packed.data()};
-    backend_->for_each({&pack, 1});
+    backend_->for_each({pack});
     backend_->download(&memory[first * row_bytes], packed.data(), block.n * row_bytes);
   }
   return {memory, {memory.data(), rows_.storage(), rows_.n, rows_.d}};
