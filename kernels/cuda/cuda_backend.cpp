@@ -7,6 +7,7 @@
 
 #include "kernels/cuda/draw.hpp"
 #include "kernels/cuda/measure.hpp"
+#include "kernels/cuda/pair_reducer.hpp"
 #include "kernels/cuda/pairwise.hpp"
 #include "kernels/cuda/path_checks.hpp"
 #include "kernels/cuda/replay.hpp"
@@ -38,6 +39,7 @@ struct Bound {
   std::optional<SoftAssigner> soft;
   RowDrawer drawer;
   DistanceMatrix distances;
+  DeviceArray<std::int64_t> pair_sums;
 };
 
 class CudaBackend final : public Backend {
@@ -116,7 +118,9 @@ class CudaBackend final : public Backend {
   void soft_assign(const SoftAssign& call) override { bound().soft->run(call); }
   void measure(const Measure& call) override { cuda::measure(device_, bound().rows, call); }
   void pairwise(const Pairwise& call) override { bound().distances.compute(call); }
-  bool pair_reduce(const PairReduce& /*call*/) override { return false; }
+  bool pair_reduce(const PairReduce& call) override {
+    return reduce_pairs(device_, bound().rows.for_steps(), call, bound_->pair_sums);
+  }
   void draw(const Draw& call) override { bound().drawer.draw(call); }
   void try_candidates(const TryCandidates& call) override {
     bound().float_screen.try_candidates(call);
