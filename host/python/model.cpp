@@ -132,6 +132,7 @@ void bind_model(nb::module_& module) {
            })
       .def("encode", encode)
       .def_prop_ro("algorithm", [](Saved saved) { return saved.model.algorithm; })
+      .def_prop_ro("medoids", [](Saved saved) { return saved.model.medoids; })
       .def_prop_ro("options", options_of)
       .def_prop_ro("centers",
                    [](Saved saved) {

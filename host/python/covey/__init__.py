@@ -9,6 +9,7 @@ from covey._errors import ConfigError, DataError, OutOfMemoryError, ResourceErro
 if TYPE_CHECKING:
     from covey._estimators import FuzzyCMeans, KMeans, MiniBatchKMeans, PopulationClustering, load
     from covey._functions import fitness, run
+    from covey._medoids import GlobalKMeans, KMedoids
     from covey._sklearn import ClusteringWarning, NotFittedError
 
 __all__ = [
@@ -16,7 +17,9 @@ __all__ = [
     "ConfigError",
     "DataError",
     "FuzzyCMeans",
+    "GlobalKMeans",
     "KMeans",
+    "KMedoids",
     "MiniBatchKMeans",
     "NotFittedError",
     "OutOfMemoryError",
@@ -31,7 +34,9 @@ __all__ = [
 if not TYPE_CHECKING:
     # On first use, so that the command waits for neither NumPy nor scikit-learn.
     def __getattr__(name: str) -> object:
-        for module in ("_sklearn", "_functions", "_estimators") if name in __all__ else ():
+        for module in (
+            ("_sklearn", "_functions", "_estimators", "_medoids") if name in __all__ else ()
+        ):
             found = vars(importlib.import_module(f"covey.{module}"))
             if name in found:
                 return globals().setdefault(name, found[name])

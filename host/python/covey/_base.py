@@ -138,7 +138,7 @@ class Estimator(Base):
         if callable(self.init):
             outcomes = self._fit_from_function(X, rows, weights, names, seed)
         else:
-            fitter, start = self._fitter_and_start(self.init, names)
+            fitter, start = self._fitter_and_start(self._init_for(X), names)
             outcomes = fitter.fit(rows, weights, start, names, seed, bool(self.verbose))
         self._learn(X, rows, names, outcomes)
         return self
@@ -182,6 +182,9 @@ class Estimator(Base):
         finally:
             partial.unlink(missing_ok=True)
 
+    def _init_for(self, X: Any) -> Any:
+        return self.init
+
     def _fitter_and_start(
         self, init: object, names: list[str]
     ) -> tuple[_core.Fitter, _core.Rows | None]:
@@ -189,7 +192,7 @@ class Estimator(Base):
         seeding, start = None, None
         if isinstance(init, str):
             seeding = init
-        else:
+        elif init is not None:
             start = to_rows(to_float64(_tables.matched(init, names, "init"), "init"), "init")
         try:
             fitter = _known_fitter(kind, seeding, *kind._option_values(self))

@@ -80,6 +80,7 @@ class Model:
     algorithm: str
     options: dict[str, Any]
     centers: NDArray[Any]
+    medoids: list[int]
     named: bool
     features: list[str]
     dtype: str | None

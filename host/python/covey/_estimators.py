@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+import covey
 from covey import _core
 from covey._arrays import like, require_one_matrix, to_rows, to_weights
 from covey._base import Estimator
@@ -88,9 +89,7 @@ class PopulationClustering(PopulationClusteringParameters, _Memberships):
     objective_before_polish_: Any
 
 
-def load(
-    path: str | os.PathLike[str],
-) -> KMeans | MiniBatchKMeans | FuzzyCMeans | PopulationClustering:
+def load(path: str | os.PathLike[str]) -> Any:
     """Reads a model file, or the one in a run's folder, as an estimator that can predict.
 
     The file holds no labels and no objective; a pickle does.
@@ -99,14 +98,13 @@ def load(
     file.open("rb").close()  # for the usual OSError
     model = _core.load_model(file)
     centers, options = model.centers, model.options
-    for kind in (KMeans, MiniBatchKMeans, FuzzyCMeans, PopulationClustering):
-        if model.algorithm in FAMILIES[kind._family]:
-            break
-    else:
+    family = next((name for name in FAMILIES if model.algorithm in FAMILIES[name]), None)
+    if family is None:
         cause = f'its method, "{model.algorithm}", is unknown'
         raise DataError(problem(str(file), cause, "upgrade covey"))
+    kind = getattr(covey, family)
     learned = {"_centers": centers}
-    if len(FAMILIES[kind._family]) > 1:
+    if len(FAMILIES[family]) > 1:
         options["algorithm"] = model.algorithm
     if "fuzziness" in options:
         learned["fuzziness_"] = options["fuzziness"]

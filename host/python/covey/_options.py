@@ -22,6 +22,8 @@ FAMILIES = {
     "KMeans": ["kmeans"],
     "MiniBatchKMeans": ["minibatch-kmeans"],
     "FuzzyCMeans": ["fcm", "efcm", "gfcm"],
+    "KMedoids": ["pam", "clara", "park-jun"],
+    "GlobalKMeans": ["global-kmeans", "fast-global-kmeans"],
     "PopulationClustering": [
         "pso",
         "pso-kmeans",
@@ -42,7 +44,7 @@ FAMILIES = {
 # Where scikit-learn has its own word.
 _PARAMETER_NAMES = {"k": "n_clusters", "seed": "random_state", "threads": "n_jobs"}
 _OPTION_NAMES = {parameter: option for option, parameter in _PARAMETER_NAMES.items()}
-_SEEDINGS = {"k-means++": "kmeans++", "random": "forgy"}
+_SEEDINGS = {"k-means++": "kmeans++", "k-medoids++": "kmeans++", "random": "forgy"}
 
 
 class Parameter(NamedTuple):
@@ -77,6 +79,12 @@ _OWN = [
     ),
     Parameter("verbose", "int", 0, "Show progress on sys.stderr."),
 ]
+# Where a family's starts are not those above.
+_INIT_HELP = {
+    "KMedoids": 'How to start: "k-means++", "build", "park-jun", "random" rows, or some rows of X '
+    'or their numbers. "auto" is "park-jun" for that method, "build" for the classic variant, and '
+    'otherwise "k-means++".',
+}
 _KMEANS_ONLY = [
     Parameter("algorithm", "str", "lloyd", '"lloyd" or "elkan", which give the same result.'),
     Parameter("copy_x", "bool", True, "Has no effect, since X is never changed."),
@@ -128,7 +136,12 @@ def parameters_of(family: str) -> list[Parameter]:
     if family == "KMeans":
         own = _KMEANS_ONLY
     table = [_from_table(settings, methods) for settings in options.values()]
-    return list({parameter.name: parameter for parameter in [*table, *own, *_OWN]}.values())
+    found = {parameter.name: parameter for parameter in [*table, *own, *_OWN]}
+    if "init" not in options:
+        del found["init"]
+    elif family in _INIT_HELP:
+        found["init"] = found["init"]._replace(help=_INIT_HELP[family])
+    return list(found.values())
 
 
 def parameter_class(family: str) -> type:

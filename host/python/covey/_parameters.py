@@ -5,4 +5,6 @@ from covey._options import parameter_class
 KMeansParameters = parameter_class("KMeans")
 MiniBatchKMeansParameters = parameter_class("MiniBatchKMeans")
 FuzzyCMeansParameters = parameter_class("FuzzyCMeans")
+KMedoidsParameters = parameter_class("KMedoids")
+GlobalKMeansParameters = parameter_class("GlobalKMeans")
 PopulationClusteringParameters = parameter_class("PopulationClustering")
