@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "covey/covey.hpp"
+#include "host/api/fit_with.hpp"
 #include "host/api/model_checks.hpp"
-#include "host/api/with_engine.hpp"
 #include "host/methods/common_options.hpp"
 #include "host/methods/fuzziness.hpp"
 #include "host/methods/fuzzy.hpp"
@@ -17,43 +17,6 @@
 
 namespace covey {
 namespace {
-
-template <class Method>
-void check_sample([[maybe_unused]] const Method& method) {
-  if constexpr (std::is_same_v<Method, FuzzyCMeans>) {
-    if (is_literal(method)) {
-      throw ConfigError{
-          {.place = "train_rows",
-           .cause = "the literal variant has no objective for rows that it did not fit",
-           .remedy = "remove it, or use --variant size-weighted"}};
-    }
-  }
-}
-
-template <class Method>
-Result fit_with(const MatrixView& rows, const Method& method, const Settings& settings) {
-  check_shape(rows);
-  check_metric(method.metric, std::is_same_v<Method, KMeans>
-                                  ? std::span<const Metric>{kmeans_metrics}
-                                  : squared_metrics);
-  check_options(method, rows);
-  const bool samples = takes_sample(settings, method.k, rows.rows);
-  MatrixView trained = rows;
-  if (samples) {
-    check_sample(method);
-    trained.rows = settings.train_rows;
-  }
-  JobSize job = job_of_passes(samples ? 1 : 0, method.k, rows);
-  const JobSize training = job_size(method, trained);
-  job.products += training.products;
-  job.is_screened = training.is_screened;
-  return with_engine(rows, method.metric, settings, job, [&](Engine& engine) {
-    Result result =
-        samples ? fit_sample(engine, method, settings) : fit_method(engine, method, settings);
-    result.seconds = engine.seconds();
-    return result;
-  });
-}
 
 std::vector<double> score_sets(Engine& engine, const MatrixView& centers, std::int64_t k,
                                const SoftRule& rule) {
@@ -80,11 +43,11 @@ std::vector<double> score_sets(Engine& engine, const MatrixView& centers, std::i
 
 Result fit(const MatrixView& rows, const KMeans& method, const Settings& settings) {
   if (method.metric != Metric::hamming || settings.scale == Scale::unit)
-    return fit_with(rows, method, settings);
+    return fit_with(rows, method, settings, kmeans_metrics);
   // Scaling columns changes no comparison, except by rounding.
   Settings unscaled = settings;
   unscaled.scale = Scale::none;
-  return fit_with(rows, method, unscaled);
+  return fit_with(rows, method, unscaled, kmeans_metrics);
 }
 
 Result fit(const MatrixView& rows, const MiniBatchKMeans& method, const Settings& settings) {
@@ -111,6 +74,11 @@ Result partial_fit(const MatrixView& rows, const MiniBatchKMeans& method, const 
 }
 
 Result fit(const MatrixView& rows, const FuzzyCMeans& method, const Settings& settings) {
+  if (is_literal(method) && takes_sample(settings, method.k, rows.rows)) {
+    throw ConfigError{{.place = "train_rows",
+                       .cause = "the literal variant has no objective for rows that it did not fit",
+                       .remedy = "remove it, or use --variant size-weighted"}};
+  }
   return fit_with(rows, method, settings);
 }
 

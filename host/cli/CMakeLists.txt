@@ -4,6 +4,7 @@ add_library(covey_command STATIC
   commands.cpp
   program.cpp
   progress_bar.cpp
+  score_summary.cpp
   signals.cpp
   summary.cpp)
 target_link_libraries(covey_command PUBLIC covey_run PRIVATE CLI11::CLI11)

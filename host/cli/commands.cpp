@@ -4,12 +4,14 @@
 #include <array>
 
 #include "host/cli/progress_bar.hpp"
+#include "host/cli/score_summary.hpp"
 #include "host/cli/signals.hpp"
 #include "host/cli/summary.hpp"
 #include "host/options/config_json.hpp"
 #include "host/options/usage.hpp"
 #include "host/run/bench.hpp"
 #include "host/run/run.hpp"
+#include "host/run/scoring.hpp"
 
 namespace covey::cli {
 namespace {
@@ -43,6 +45,27 @@ Outcome fit_config(const Config& config, const Arguments& arguments) {
 
 Outcome fit_command(const Arguments& arguments) {
   return fit_config(arguments.flags, arguments);
+}
+
+Outcome choose_k_of(const Config& config, const Arguments& arguments) {
+  const auto run = [&](const RunHooks& hooks) { return run_choose_k(config, hooks); };
+  const ChoiceReport report = with_progress(arguments, run);
+  Outcome outcome = present(report, arguments);
+  outcome.warnings = report.warnings;
+  if (interrupt_flag()) outcome.status = Status::interrupted;
+  return outcome;
+}
+
+Outcome choose_k_command(const Arguments& arguments) {
+  return choose_k_of(arguments.flags, arguments);
+}
+
+Outcome score_command(const Arguments& arguments) {
+  const auto run = [&](const RunHooks& hooks) { return run_score(arguments.flags, hooks); };
+  const ScoreReport report = with_progress(arguments, run);
+  Outcome outcome = present(report, arguments);
+  outcome.warnings = report.warnings;
+  return outcome;
 }
 
 Outcome run_command(const Arguments& arguments) {
@@ -106,6 +129,16 @@ constexpr auto table = std::to_array<Subcommand>({
      .run = predict_command,
      .options = Command::predict,
      .subject = {"MODEL", "The folder of a fit, or its model.covey."},
+     .takes_data = true},
+    {.name = "score",
+     .help = "Score labels, from the rows and against a truth column.",
+     .run = score_command,
+     .options = Command::score,
+     .takes_data = true},
+    {.name = "choose-k",
+     .help = "Fit a range of k, and recommend one.",
+     .run = choose_k_command,
+     .options = Command::choose_k,
      .takes_data = true},
     {.name = "bench",
      .help = "Time the same fit on the CPU and the GPU, on a file or on generated rows.",

@@ -12,16 +12,6 @@
 namespace covey::cli {
 namespace {
 
-std::string line(std::string_view label, const std::string& text) {
-  return fmt::format("  {:<11}{}\n", label, text);
-}
-
-std::string note_lines(const Words& notes) {
-  std::string text;
-  for (const std::string& note : notes) text += line("note", note);
-  return text;
-}
-
 constexpr std::size_t most_listed = 12;
 
 std::string listed(const std::vector<std::int64_t>& numbers) {
@@ -37,6 +27,16 @@ std::string describe_sizes(const std::vector<std::int64_t>& sizes) {
   return listed(sizes);
 }
 
+std::string describe_scores(const Report& report) {
+  Words each;
+  for (const auto& [name, value] : report.scores) {
+    if (!value) continue;
+    const bool is_sampled = name == "silhouette" && report.score_sample > 0;
+    each.push_back(fmt::format("{} {:.4g}{}", name, *value, is_sampled ? " (of a sample)" : ""));
+  }
+  return join(each, ", ");
+}
+
 std::string describe_ending(const Result& fit) {
   // A search is meant to run to its limit.
   const bool is_search = fit.objective_before_polish || !fit.front.empty();
@@ -50,6 +50,16 @@ std::string describe_ending(const Result& fit) {
 }
 
 }  // namespace
+
+std::string line(std::string_view label, const std::string& text) {
+  return fmt::format("  {:<11}{}\n", label, text);
+}
+
+std::string note_lines(const Words& notes) {
+  std::string text;
+  for (const std::string& note : notes) text += line("note", note);
+  return text;
+}
 
 std::string summary(const Report& report) {
   const std::int64_t left_out = report.rows - report.rows_used;
@@ -82,6 +92,8 @@ std::string summary(const Report& report) {
     text += line("medoids", listed(report.medoids) + " (row numbers, from 0)");
   }
   text += line("sizes", describe_sizes(report.sizes));
+  if (const std::string scores = describe_scores(report); !scores.empty())
+    text += line("scores", scores);
   text += line("time", fmt::format("{:.3f} s (read {:.3f}, {} {:.3f} on {})", report.seconds.total,
                                    report.seconds.read, report.fit ? "fit" : "predict",
                                    report.seconds.work, report.device));

@@ -7,6 +7,10 @@
 
 namespace covey::cli {
 
+/// One labelled line of a summary.
+std::string line(std::string_view label, const std::string& text);
+std::string note_lines(const std::vector<std::string>& notes);
+
 std::string summary(const Report& report);
 std::string summary(const Generated& generated);
 std::string summary(const Inspection& inspection);

@@ -20,6 +20,9 @@ void check_options(const KMeans& method, const MatrixView& rows) {
   check_range("n_trials", static_cast<double>(method.n_trials), 0, max_candidates);
   check_range("rounds", static_cast<double>(method.rounds), 1, 100);
   check_range("oversampling", method.oversampling, 0.1, 100);
+  check_range("n_subsamples", static_cast<double>(method.n_subsamples), 1, 1000);
+  check_range("sample_fraction", method.sample_fraction, 0, 1);
+  check_range("n_candidates", static_cast<double>(method.n_candidates), 0, unbounded);
   check_range("max_iter", static_cast<double>(method.max_iter), 0, 1e18);
   check_range("tol", method.tol, 0, std::numeric_limits<double>::max());
   check_range("max_seconds", method.max_seconds, 0, unbounded);
@@ -42,7 +45,10 @@ Result fit_method(Engine& engine, const KMeans& method, const Settings& settings
                          .trials = method.n_trials,
                          .seed = settings.seed,
                          .rounds = method.rounds,
-                         .oversampling = method.oversampling};
+                         .oversampling = method.oversampling,
+                         .subsamples = method.n_subsamples,
+                         .sample_fraction = method.sample_fraction,
+                         .candidates = method.n_candidates};
   engine.set_time_limit(method.max_seconds);
   const LloydOptions lloyd{.max_iter = method.max_iter,
                            .max_shift = method.tol > 0 ? method.tol * trimmed_variance(engine) : 0,

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "covey/error.hpp"
+#include "host/options/score_plans.hpp"
 #include "host/options/shared_bindings.hpp"
 #include "host/options/value.hpp"
 #include "host/options/words.hpp"
@@ -107,6 +108,7 @@ void bind_work(Binder& option, const Config& config, FitPlan& plan) {
 
 void bind_fit(Binder& option, const Config& config, FitPlan& plan) {
   bind_work(option, config, plan);
+  bind_scores(option, config, plan.scores);
   if (!plan.blobs) option("keep_columns", plan.read.keep_columns);
   bind_output(option, plan.output);
 }
@@ -277,6 +279,12 @@ std::vector<Setting> default_settings(Command command, const Method& method) {
     }
     case Command::predict:
       bind_predict(binder, nothing);
+      break;
+    case Command::score:
+      bind_score(binder, nothing);
+      break;
+    case Command::choose_k:
+      bind_choice(binder, nothing);
       break;
     case Command::generate:
       bind_generate(binder, nothing);

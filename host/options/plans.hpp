@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "covey/scores.hpp"
 #include "covey/settings.hpp"
 #include "host/io/read_options.hpp"
 #include "host/io/schema.hpp"
@@ -29,6 +30,14 @@ struct BlobOptions {
   Numbers spreads{1};
 };
 
+struct ScoreRequest {
+  /// Not set unless the user named some, or none.
+  std::optional<std::vector<Score>> scores;
+  /// Every score that the data allows.
+  bool takes_all = false;
+  std::int64_t sample = 0;
+};
+
 struct FitPlan {
   /// For generated data, only `dtype` is set.
   ReadOptions read;
@@ -39,6 +48,7 @@ struct FitPlan {
   /// For an ensemble, the files of labels that are its members.
   Words member_files;
   Settings settings;
+  ScoreRequest scores;
   OutputOptions output;
   /// Every option that the fit takes, with its value.
   std::vector<Setting> resolved;
@@ -82,7 +92,7 @@ GeneratePlan plan_generate(const Config& config);
 ReadOptions plan_inspect(const Config& config);
 
 /// The commands that take options. `run` is `fit` with generated data as well.
-enum class Command : std::uint8_t { fit, run, bench, predict, generate, inspect };
+enum class Command : std::uint8_t { fit, run, bench, predict, score, choose_k, generate, inspect };
 
 /// What a command takes, with the defaults. `method` matters to `fit` and `run` only.
 std::vector<Setting> default_settings(Command command, const Method& method);

@@ -95,6 +95,8 @@ std::string reference_page() {
       {Command::run, "run"},
       {Command::bench, "bench"},
       {Command::predict, "predict"},
+      {Command::score, "score"},
+      {Command::choose_k, "choose-k"},
       {Command::generate, "generate"},
       {Command::inspect, "inspect"},
   });

@@ -41,6 +41,9 @@ std::string report_json(const Report& report) {
     json["interrupted"] = fit->interrupted;
     json["n_init"] = fit->n_init;
     json["scores"] = Json::object();
+    for (const auto& [name, value] : report.scores)
+      json["scores"][name] = value ? Json(*value) : Json();
+    if (report.score_sample > 0) json["score_sample"] = report.score_sample;
     json["seed"] = report.seed;
   }
   json["device"] = report.device;

@@ -12,6 +12,14 @@
 
 namespace covey {
 
+struct NamedScore {
+  std::string name;
+  /// Empty if the score is undefined.
+  std::optional<double> value;
+};
+
+using Scores = std::vector<NamedScore>;
+
 /// What a fit or a prediction came to: the content of result.json.
 struct Report {
   std::string algorithm;
@@ -24,6 +32,9 @@ struct Report {
 
   /// Not set for a prediction.
   std::optional<Result> fit;
+  Scores scores;
+  /// The rows of the silhouette's sample, if it took one.
+  std::int64_t score_sample = 0;
   std::uint64_t seed = 0;
   /// Counted from 0 among the rows read, those left out included.
   std::vector<std::int64_t> medoids;

@@ -11,6 +11,7 @@
 #include "host/output/row_files.hpp"
 #include "host/run/blobs.hpp"
 #include "host/run/dominance.hpp"
+#include "host/run/scoring.hpp"
 #include "host/run/stages.hpp"
 
 namespace covey {
@@ -129,6 +130,7 @@ Report run_fit(const Config& config, const RunHooks& hooks) {
       plan.blobs ? generate_dataset(*plan.blobs, plan.read, threads) : read_dataset(plan.read);
   const std::optional<Matrix> start = read_start(plan, data);
   const double read_seconds = reading.seconds();
+  scores_for(plan.scores, data.truth.has_value());  // refuses before a long fit
 
   settings.weights = data.weights;
   settings.distances = plan.output.format == Format::csv;
@@ -147,6 +149,9 @@ Report run_fit(const Config& config, const RunHooks& hooks) {
   report.sizes = result.sizes;
   report.fit = result;
   report.seed = settings.seed;
+  report.scores = score_fit(data, result, plan.scores, settings);
+  if (plan.scores.sample < report.rows_used) report.score_sample = plan.scores.sample;
+  if (plan.scores.scores) warn_of_undefined(report.scores, report.warnings);
   report.medoids = among_rows_read(result.model.medoids, data);
   const Metric metric = result.model.metric;
   const bool has_units = metric != Metric::precomputed && metric != Metric::hamming;

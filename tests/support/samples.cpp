@@ -78,6 +78,16 @@ std::int64_t seeded_below(std::uint64_t seed, std::int64_t index, std::int64_t c
   return pick_below(Random{seed, Purpose::generate}.bits(6, 0, index), count);
 }
 
+Matrix five_blobs() {
+  constexpr double centers[5][2] = {{0, 0}, {10, 0}, {0, 10}, {10, 10}, {20, 5}};
+  return matrix_of(DType::float64, 500, 2, [&](std::int64_t row, std::int64_t f) {
+    Uniforms uniforms{{}, 0, f, row};
+    double noise = -6;
+    for (int i = 0; i < 12; ++i) noise += uniforms.next();
+    return centers[row / 100][f] + noise;
+  });
+}
+
 std::vector<double> random_rows(const MatrixView& rows, std::int64_t count, std::uint64_t seed) {
   std::vector<double> values;
   for (std::int64_t i = 0; i < count; ++i) {

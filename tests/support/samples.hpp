@@ -52,6 +52,9 @@ struct Sample {
   std::string describe() const;
 };
 
+/// 100 rows of unit variance around each of five points that are at least 10 apart.
+Matrix five_blobs();
+
 /// A seeded number in [0, count).
 std::int64_t seeded_below(std::uint64_t seed, std::int64_t index, std::int64_t count);
 

@@ -11,6 +11,10 @@ void bind_fields(Binder& option, KMeans& method) {
   option("n_trials", method.n_trials);
   option("rounds", method.rounds);
   option("oversampling", method.oversampling);
+  option("n_subsamples", method.n_subsamples);
+  option("sample_fraction", method.sample_fraction);
+  option("n_candidates", method.n_candidates);
+  option("online_phase", method.online_phase);
   option("max_iter", method.max_iter);
   option("tol", method.tol);
   bind_empty_action(option, method.empty_action);
@@ -35,6 +39,12 @@ Family kmeans_family() {
      .help = "Passes in which kmeans-parallel draws candidates.", .min = 1, .max = 100},
     {.name = "oversampling", .block = algorithm, .type = number,
      .help = "Candidates that each of those passes draws, as a multiple of k.", .min = 0.1, .max = 100},
+    {.name = "n_subsamples", .block = algorithm, .type = integer,
+     .help = "The samples that bradley-fayyad clusters.", .min = 1, .max = 1000},
+    {.name = "sample_fraction", .block = algorithm, .type = number,
+     .help = "Each one's share of the rows. It has at least 10 k.", .min = 0, .max = 1},
+    {.name = "online_phase", .block = algorithm, .type = boolean,
+     .help = "After Lloyd's iterations, move single rows for as long as that lowers the objective (Hartigan's method)."},
     {.name = "batch_size", .block = algorithm, .type = integer,
      .help = "The rows in each batch.", .min = 1, .max = 1e8},
     {.name = "empty_action", .block = algorithm, .type = choice,

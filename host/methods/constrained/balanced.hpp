@@ -1,0 +1,13 @@
+#pragma once
+
+#include "covey/constrained.hpp"
+#include "host/engine/device_choice.hpp"
+#include "host/engine/engine.hpp"
+
+namespace covey {
+
+void check_options(const BalancedKMeans& method, const MatrixView& rows);
+JobSize job_size(const BalancedKMeans& method, const MatrixView& rows);
+Result fit_method(Engine& engine, const BalancedKMeans& method, const Settings& settings);
+
+}  // namespace covey
