@@ -89,7 +89,7 @@ class Reader {
       Role& role = plan_.columns[column].role;
       const auto found = pass_.categories.find(column);
       const bool has_values = found != pass_.categories.end() && !found->second.levels.empty();
-      if (has_levels(role) && !has_values && schema_ == nullptr) role = Role::left_out;
+      if (role == Role::one_hot && !has_values && schema_ == nullptr) role = Role::left_out;
     }
     std::erase_if(plan_.features, [&](auto i) { return plan_.columns[i].role == Role::left_out; });
     if (const auto weight = plan_.find(Role::weight);

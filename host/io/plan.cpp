@@ -144,8 +144,10 @@ class Planner {
     }
   }
 
-  bool is_category(ColumnType type) const {
+  bool is_category(std::int64_t column) const {
     if (options_.categories == Categories::none) return false;
+    if (table_.columns[column].declared == Declared::text) return true;
+    const ColumnType type = plan_.columns[column].type;
     return type == ColumnType::text || type == ColumnType::boolean ||
            (options_.categories == Categories::all && is_numeric(type));
   }
@@ -154,7 +156,7 @@ class Planner {
     ColumnPlan& chosen = plan_.columns[column];
     const bool is_text = chosen.type == ColumnType::text || chosen.type == ColumnType::date;
     Role role = is_text && options_.one_hot ? Role::one_hot : Role::feature;
-    if (options_.categories != Categories::none && (is_text || is_category(chosen.type)))
+    if (options_.categories != Categories::none && (is_text || is_category(column)))
       role = Role::category;
     settle_as_told(column, role, "--columns");
     plan_.features.push_back(column);
@@ -172,7 +174,7 @@ class Planner {
     ColumnPlan& other = plan_.columns[column];
     if (!options_.columns.empty()) {
       settle(column, Role::ignored);
-    } else if (is_category(other.type)) {
+    } else if (is_category(column)) {
       other.most_levels = any_levels;
       add_feature(column, Role::category);
     } else if (is_numeric(other.type)) {

@@ -1,6 +1,7 @@
 #include "host/io/read_pass.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 #include <limits>
@@ -17,7 +18,34 @@ struct NumberColumn {
   bool takes_bare;
 };
 
+/// Words seen lately. Categories repeat, and finding that a cell is no number takes long.
+class KnownWords {
+ public:
+  /// For a cell that is no bare number.
+  void profile(const Cell& cell, char point, Declared declared, ColumnProfile& profile) {
+    const std::string_view text = cell.text;
+    if (text.empty() || text.size() > longest) {
+      return profile.add(cell, point, declared);
+    }
+    std::string& known =
+        words_[(text.size() * 17 + text.front() * 7 + text[text.size() / 2] * 3 + text.back()) %
+               words_.size()];
+    if (known == text) {
+      ++profile.words;
+      return;
+    }
+    const std::int64_t before = profile.words - profile.dates;
+    profile.add(cell, point, declared);
+    if (profile.words - profile.dates > before) known = text;
+  }
+
+ private:
+  static constexpr std::size_t longest = 64;
+  std::array<std::string, 256> words_;
+};
+
 struct alignas(64) Worker {
+  KnownWords words;
   Scratch scratch;
   std::vector<ColumnProfile> profiles;
   bool has_missing = false;
@@ -57,6 +85,8 @@ class RowReader {
       if (column.keep_text) texts_.emplace_back(i, parts, rows_);
       if (column.most_levels > 0) categories_.emplace_back(i, column, workers, rows_);
       declared_.push_back(source.info().columns[i].declared);
+      // Nothing that its cells hold could give such a column another role.
+      if (column.role != Role::category || declared_[i] != Declared::text) profiled_.push_back(i);
     }
   }
 
@@ -111,8 +141,12 @@ class RowReader {
  private:
   void take_numbers(Worker& worker, std::int64_t row, std::span<const Cell> cells) {
     const char point = plan_.point;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      worker.profiles[i].add(cells[i], point, declared_[i]);
+    for (const std::int64_t i : profiled_) {
+      if (std::isnan(cells[i].number)) {
+        worker.words.profile(cells[i], point, declared_[i], worker.profiles[i]);
+      } else {
+        worker.profiles[i].add(cells[i], point, declared_[i]);
+      }
     }
     if (plan_.dtype == DType::float32) {
       take_features<float>(worker, row, cells);
@@ -149,6 +183,7 @@ class RowReader {
   std::int64_t rows_;
   std::optional<std::int64_t> weight_;
   std::vector<Declared> declared_;
+  std::vector<std::int64_t> profiled_;
   std::vector<NumberColumn> numbers_;
   std::vector<TextCollector> texts_;
   std::vector<CategoryCollector> categories_;

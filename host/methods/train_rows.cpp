@@ -12,15 +12,6 @@
 #include "host/methods/soft_result.hpp"
 
 namespace covey {
-namespace {
-
-std::vector<double> weights_of(const Rows& rows, const std::vector<std::int64_t>& numbers) {
-  std::vector<double> weights(rows.weights != nullptr ? numbers.size() : 0);
-  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = rows.weights[numbers[i]];
-  return weights;
-}
-
-}  // namespace
 
 bool takes_sample(const Settings& settings, std::int64_t k, std::int64_t rows) {
   check_range("train_rows", static_cast<double>(settings.train_rows), 0, unbounded);

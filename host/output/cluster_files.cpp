@@ -89,7 +89,14 @@ void write_centers(OutputFile& file, Format format, const MatrixView& centers, c
 
 void write_profile(OutputFile& file, const Dataset& data, const Result& result,
                    const RowWriter& writer) {
-  const Matrix means = cluster_means(data.matrix, data.weights, result.labels,
+  std::vector<std::int64_t> numeric;
+  const bool has_names = !data.schema.categorical().empty();
+  for (std::int64_t f = 0; f < data.matrix.cols; ++f) {
+    if (!has_names || !data.schema.columns[f].indexed) numeric.push_back(f);
+  }
+  MatrixView averaged = data.matrix;
+  averaged.cols = numeric.empty() ? 1 : numeric.back() + 1;
+  const Matrix means = cluster_means(averaged, data.weights, result.labels,
                                      std::ssize(result.sizes), writer.threads);
   std::vector<CategoryColumn> categories = data.categories;
   if (data.truth) categories.push_back(*data.truth);
@@ -97,11 +104,6 @@ void write_profile(OutputFile& file, const Dataset& data, const Result& result,
   Header header;
   header.add("cluster");
   header.add("size");
-  std::vector<std::int64_t> numeric;
-  const bool has_names = !data.schema.categorical().empty();
-  for (std::int64_t f = 0; f < means.cols(); ++f) {
-    if (!has_names || !data.schema.columns[f].indexed) numeric.push_back(f);
-  }
   for (const std::int64_t f : numeric) header.add(data.features[f]);
   std::vector<std::vector<Commonest>> commonest;
   for (const CategoryColumn& column : categories) {

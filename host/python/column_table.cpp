@@ -58,7 +58,7 @@ void ColumnTable::add_numbers(const std::vector<std::string>& names, Declared de
   }
   numbers_.push_back({info.columns.size(), values});
   for (const std::string& name : names) add_column(name, declared);
-  if (view.dtype == DType::float64) info.dtype = DType::float64;
+  if (view.dtype == DType::float64 && declared != Declared::text) info.dtype = DType::float64;
 }
 
 void ColumnTable::add_text(const std::string& name, Declared declared,
@@ -76,6 +76,17 @@ void ColumnTable::add_text(const std::string& name, Declared declared,
   }
 }
 
+void ColumnTable::add_coded(const std::string& name, std::vector<std::string> texts,
+                            const HostVector<std::int32_t>& codes) {
+  const auto is_code = [&](std::int32_t code) { return code >= 0 && code < std::ssize(texts); };
+  if (std::cmp_not_equal(codes.size(), rows_) ||
+      !std::all_of(codes.data(), codes.data() + rows_, is_code)) {
+    throw nb::value_error("the codes do not fit the table");
+  }
+  coded_.push_back({info.columns.size(), std::move(texts), codes});
+  add_column(name, Declared::text);
+}
+
 void ColumnTable::read(const RowBlock& block, char /*point*/, Scratch& scratch,
                        const RowVisitor& visit) const {
   std::vector<Cell>& cells = scratch.cells;
@@ -91,6 +102,7 @@ void ColumnTable::read(const RowBlock& block, char /*point*/, Scratch& scratch,
         const auto* const start = reinterpret_cast<const char*>(text.data());
         cells[column].text = {start + offsets(row), start + offsets(row + 1)};
       }
+      for (const auto& [column, texts, codes] : coded_) cells[column].text = texts[codes(row)];
       visit(cells);
     }
   } catch (RowFault& fault) {
@@ -115,6 +127,10 @@ void bind_column_table(nb::module_& module) {
       .def(nb::init<std::string, std::string, std::int64_t>())
       .def("add_numbers", &ColumnTable::add_numbers)
       .def("add_text", &ColumnTable::add_text)
+      .def("add_coded", &ColumnTable::add_coded)
+      .def_prop_rw(
+          "named", [](const ColumnTable& table) { return table.info.named; },
+          [](ColumnTable& table, bool named) { table.info.named = named; })
       .def("add_note",
            [](ColumnTable& table, const std::string& note) { table.info.notes.push_back(note); });
   set_parquet_opener(open_with_pyarrow);

@@ -22,6 +22,10 @@ class ColumnTable : public Table {
   void add_text(const std::string& name, Declared declared, const HostVector<std::int64_t>& offsets,
                 const HostVector<std::uint8_t>& text);
 
+  /// Cell i is `texts[codes[i]]`.
+  void add_coded(const std::string& name, std::vector<std::string> texts,
+                 const HostVector<std::int32_t>& codes);
+
   void read(const RowBlock& block, char point, Scratch& scratch,
             const RowVisitor& visit) const override;
   std::string place(std::int64_t position) const override;
@@ -36,12 +40,18 @@ class ColumnTable : public Table {
     HostVector<std::int64_t> offsets;
     HostVector<std::uint8_t> text;
   };
+  struct Coded {
+    std::size_t column;
+    std::vector<std::string> texts;
+    HostVector<std::int32_t> codes;
+  };
 
   void add_column(const std::string& name, Declared declared);
 
   std::int64_t rows_;
   std::vector<Numbers> numbers_;
   std::vector<Text> texts_;
+  std::vector<Coded> coded_;
 };
 
 /// Also lets the readers open Parquet files, through pyarrow.

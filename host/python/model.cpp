@@ -77,8 +77,9 @@ nb::object by_cluster(const SavedModel& saved, const ArrayRows& rows, std::int64
 }
 
 bool fills_gaps(const SavedModel& saved) {
-  return std::ranges::all_of(saved.schema.columns,
-                             [](const SchemaColumn& column) { return column.fill.has_value(); });
+  return std::ranges::all_of(saved.schema.columns, [](const SchemaColumn& column) {
+    return column.indexed || column.fill;
+  });
 }
 
 // Whether columns of these names are the features, with nothing to reorder, code or fill.
@@ -99,6 +100,26 @@ nb::tuple read_table(const SavedModel& saved, const ColumnTable& table) {
   return nb::make_tuple(to_read_only_numpy(data.matrix, keep(data.storage)), data.warnings);
 }
 
+// The matrix, its schema and the warnings. Columns of text and of truth values are the categories.
+nb::tuple read_categories(const ColumnTable& table, const Compute& compute) {
+  const ReadOptions options{.id_column = "none",
+                            .truth_column = "none",
+                            .categories = Categories::text,
+                            .threads = compute.threads,
+                            .memory_limit = compute.memory_limit};
+  const Dataset data =
+      Watch{false}.run([&] { return read_dataset(std::make_unique<ColumnTable>(table), options); });
+  return nb::make_tuple(to_read_only_numpy(data.matrix, keep(data.storage)), data.schema,
+                        data.warnings);
+}
+
+template <auto field>
+auto of_columns(const Schema& schema) {
+  std::vector<std::remove_cvref_t<decltype(SchemaColumn{}.*field)>> values;
+  for (const SchemaColumn& column : schema.columns) values.push_back(column.*field);
+  return values;
+}
+
 // The options that the model remembers, in the option table's words.
 nb::dict options_of(const SavedModel& saved) {
   Model model = saved.model;
@@ -112,6 +133,9 @@ nb::dict options_of(const SavedModel& saved) {
     options[nb::cast(setting.option->name)] = std::get<std::string>(setting.value);
   }
   if (model.fuzziness > 0) options["fuzziness"] = model.fuzziness;
+  if (model.metric == Metric::mixed) options["gamma"] = model.gamma;
+  if (model.algorithm == "fuzzy-kmodes" && !model.centroids.starts.empty())
+    options["centroids"] = "fuzzy";
   return options;
 }
 
@@ -124,6 +148,10 @@ nb::bytes encode(const SavedModel& saved) {
 
 void bind_model(nb::module_& module) {
   using Saved = const SavedModel&;
+  nb::class_<Schema>(module, "Schema")
+      .def_prop_ro("names", of_columns<&SchemaColumn::name>)
+      .def_prop_ro("levels", of_columns<&SchemaColumn::levels>)
+      .def_prop_ro("categorical", &Schema::categorical);
   nb::class_<SavedModel>(module, "Model")
       .def("__getstate__", encode)
       .def("__setstate__",
@@ -141,6 +169,7 @@ void bind_model(nb::module_& module) {
                    })
       .def_prop_ro("named", [](Saved saved) { return saved.schema.named; })
       .def_prop_ro("features", [](Saved saved) { return saved.schema.feature_names(); })
+      .def_ro("schema", &SavedModel::schema)
       .def("takes_as_they_are", takes_as_they_are)
       .def_prop_ro("dtype",
                    [](Saved saved) -> std::optional<std::string> {
@@ -152,6 +181,11 @@ void bind_model(nb::module_& module) {
       .def("costs", costs)
       .def("distances", by_cluster<transform>)
       .def("memberships", by_cluster<memberships>);
+  module.def("read_categories", read_categories);
+  module.def("read_centers", [](const ColumnTable& table, const Schema& schema) {
+    return to_numpy(Watch{false}.run(
+        [&] { return read_centers(std::make_unique<ColumnTable>(table), schema); }));
+  });
   module.def("model_path", model_path);
   module.def("load_model", load_model);
 }

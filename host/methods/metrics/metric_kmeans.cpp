@@ -4,6 +4,7 @@
 
 #include "covey/error.hpp"
 #include "host/methods/common_options.hpp"
+#include "host/methods/maximin.hpp"
 #include "host/methods/metrics/metric_lloyd.hpp"
 #include "host/methods/metrics/metric_seeding.hpp"
 #include "host/methods/metrics/names.hpp"
@@ -14,7 +15,8 @@ namespace covey {
 void check_metric_options(const KMeans& method) {
   using enum Seeding;
   const Seeding init = method.init;
-  if (!method.centers && init != automatic && init != kmeans_plus_plus && init != forgy) {
+  if (!method.centers && init != automatic && init != kmeans_plus_plus && init != forgy &&
+      init != maximin) {
     throw ConfigError{
         {.place = "init",
          .cause = fmt::format("this seeding needs squared distances, but the metric is {}",
@@ -39,14 +41,20 @@ Result fit_kmeans_by_metric(Engine& engine, const KMeans& method, const Settings
   const OrderedFeatures features{
       engine, std::vector(rows.d, has_medians ? Statistic::median : Statistic::mode), method.k, {}};
   const auto seed = [&](const Centers& centers, std::int64_t first_set) {
-    const SeedingOptions options{
+    SeedingOptions options{
         .trials = method.n_trials, .seed = settings.seed, .first_set = first_set};
     if (method.centers) {
       engine.upload(centers.values, given.data(), std::ssize(given));
     } else if (method.init == Seeding::forgy) {
       seed_forgy(engine, centers, options);
     } else {
-      seed_by_cost(engine, centers, metric, options);
+      // maximin has one answer, so further restarts are drawn.
+      const auto [sets, k, d] = centers.shape;
+      const std::int64_t own = method.init == Seeding::maximin && first_set == 0 ? 1 : 0;
+      if (own == 1) seed_maximin(engine, {centers.values, {1, k, d}});
+      options.first_set += own;
+      if (sets > own)
+        seed_by_cost(engine, {centers.at(own, 0), {sets - own, k, d}}, metric, options);
     }
   };
   const double max_shift =

@@ -7,6 +7,7 @@ from covey._core import version as __version__
 from covey._errors import ConfigError, DataError, OutOfMemoryError, ResourceError
 
 if TYPE_CHECKING:
+    from covey._categories import KModes, KPrototypes
     from covey._estimators import FuzzyCMeans, KMeans, MiniBatchKMeans, PopulationClustering, load
     from covey._functions import fitness, run
     from covey._medoids import GlobalKMeans, KMedoids
@@ -20,6 +21,8 @@ __all__ = [
     "GlobalKMeans",
     "KMeans",
     "KMedoids",
+    "KModes",
+    "KPrototypes",
     "MiniBatchKMeans",
     "NotFittedError",
     "OutOfMemoryError",
@@ -35,7 +38,9 @@ if not TYPE_CHECKING:
     # On first use, so that the command waits for neither NumPy nor scikit-learn.
     def __getattr__(name: str) -> object:
         for module in (
-            ("_sklearn", "_functions", "_estimators", "_medoids") if name in __all__ else ()
+            ("_sklearn", "_functions", "_estimators", "_medoids", "_categories")
+            if name in __all__
+            else ()
         ):
             found = vars(importlib.import_module(f"covey.{module}"))
             if name in found:

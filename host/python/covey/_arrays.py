@@ -23,7 +23,9 @@ def _is_from(library: str, name: str, data: object) -> bool:
     return module is not None and isinstance(data, getattr(module, name))
 
 
-def _is_on_gpu(data: Any) -> bool:
+def is_on_gpu(data: Any) -> bool:
+    if isinstance(data, np.ndarray):
+        return False
     return hasattr(data, "__dlpack_device__") and data.__dlpack_device__()[0] in _CUDA_DEVICES
 
 
@@ -84,7 +86,7 @@ def to_float64(data: Any, name: str) -> NDArray[np.float64]:
     return array.astype(np.float64, "C", copy=not array.flags.aligned)
 
 
-def _check_shape(shape: tuple[int, ...], name: str) -> None:
+def check_shape(shape: tuple[int, ...], name: str) -> None:
     if len(shape) not in (2, 3):
         remedy = (
             "Reshape your data to [rows, features] or [batch, rows, features]; one feature is "
@@ -99,12 +101,12 @@ def _check_shape(shape: tuple[int, ...], name: str) -> None:
 
 def to_rows(data: Any, name: str = "X", dtype: str | None = None) -> _core.Rows:
     """Copies only what the engine cannot read as it is, or what `dtype` converts."""
-    if not isinstance(data, np.ndarray) and _is_on_gpu(data):
-        _check_shape(tuple(data.shape), name)
+    if is_on_gpu(data):
+        check_shape(tuple(data.shape), name)
         return _core.Rows(_gpu_capsule(data), False)
     array, is_bfloat16 = _on_host(data, name)
     if array.ndim != 2 or array.size == 0:
-        _check_shape(array.shape, name)
+        check_shape(array.shape, name)
     if dtype is not None and not is_bfloat16:
         array = array.astype(dtype, copy=False)
     return _core.Rows(array if array.flags.aligned else array.copy(), is_bfloat16)

@@ -25,7 +25,7 @@ Self = TypeVar("Self", bound="Estimator")
 Query = Callable[[_core.Model, _core.Rows, int, _core.Compute, bool], NDArray[Any]]
 
 # Parameters that the options of a _core.Fitter do not hold as they are.
-_NOT_OPTIONS = ("init", "random_state", "verbose", "copy_x")
+_NOT_OPTIONS = ("init", "random_state", "verbose", "copy_x", "categorical")
 _SET_BY_SOME_FITS = (
     "feature_names_in_",
     "fuzziness_",
@@ -112,6 +112,10 @@ class Estimator(Base):
     def _method(cls, algorithm: object) -> object:
         require_choice("algorithm", algorithm, FAMILIES[cls._family])
         return algorithm
+
+    @classmethod
+    def _stored_centers(cls, model: _core.Model) -> NDArray[Any]:
+        return model.centers
 
     @property
     def cluster_centers_(self) -> Any:
@@ -264,20 +268,25 @@ class Estimator(Base):
             X, warnings = model.read(_tables.to_table(X))
             warn(warnings, stacklevel=3)
         rows = to_rows(X, "X", model.dtype)
-        if rows.d != self.n_features_in_:
-            raise DataError(
-                f"X has {rows.d} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input\n"
-                "  to fix: give the columns of the fit, in the same order"
-            )
+        self._require_width(rows.d)
         if self._is_batch and (not rows.is_batch or rows.count != len(models)):
             cause = f"the fit was of a batch of {len(models)} matrices"
             raise DataError(problem("X", cause, f"give an array [{len(models)}, rows, features]"))
         return rows
 
+    def _require_width(self, width: int) -> None:
+        if width != self.n_features_in_:
+            raise DataError(
+                f"X has {width} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input\n"
+                "  to fix: give the columns of the fit, in the same order"
+            )
+
+    def _compute(self) -> _core.Compute:
+        return _known_compute(self.device, self.n_jobs, self.memory_limit)
+
     def _ask(self, query: Query, rows: _core.Rows) -> NDArray[Any]:
-        compute = _known_compute(self.device, self.n_jobs, self.memory_limit)
-        models, verbose = self._models, bool(self.verbose)
+        compute, models, verbose = self._compute(), self._models, bool(self.verbose)
         if not rows.is_batch:
             return query(models[0], rows, 0, compute, verbose)
         items = range(rows.count)

@@ -30,12 +30,19 @@ class Declared(enum.Enum):
     row_names = 5
 
 class Table:
+    named: bool
     def __init__(self, name: str, format: str, rows: int, /) -> None: ...
     def add_numbers(self, names: list[str], declared: Declared, values: Rows, /) -> None: ...
     def add_text(
         self, name: str, declared: Declared, offsets: NDArray[np.int64], text: NDArray[np.uint8], /
     ) -> None: ...
+    def add_coded(self, name: str, texts: list[str], codes: NDArray[np.int32], /) -> None: ...
     def add_note(self, note: str, /) -> None: ...
+
+class Schema:
+    names: list[str]
+    levels: list[list[str]]
+    categorical: list[int]
 
 class Setting:
     name: str
@@ -61,6 +68,16 @@ class Fitter:
         verbose: bool,
         /,
     ) -> list[Outcome]: ...
+    def fit_read(
+        self,
+        rows: Rows,
+        weights: _Weights,
+        start: Rows | None,
+        schema: Schema,
+        seed: int,
+        verbose: bool,
+        /,
+    ) -> Outcome: ...
     def step(
         self,
         rows: Rows,
@@ -81,6 +98,7 @@ class Model:
     options: dict[str, Any]
     centers: NDArray[Any]
     medoids: list[int]
+    schema: Schema
     named: bool
     features: list[str]
     dtype: str | None
@@ -94,6 +112,8 @@ class Model:
 
 def methods() -> dict[str, tuple[str, list[Setting]]]: ...
 def check_weights(weights: NDArray[np.float64], /) -> None: ...
+def read_categories(table: Table, on: Compute, /) -> tuple[NDArray[Any], Schema, list[str]]: ...
+def read_centers(table: Table, schema: Schema, /) -> NDArray[Any]: ...
 def model_path(path: str | os.PathLike[str], /) -> Path: ...
 def load_model(file: Path, /) -> Model: ...
 def run_file(file: str | os.PathLike[str], flags: list[Flag], verbose: bool, /) -> bytes: ...

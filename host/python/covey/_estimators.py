@@ -103,9 +103,11 @@ def load(path: str | os.PathLike[str]) -> Any:
         cause = f'its method, "{model.algorithm}", is unknown'
         raise DataError(problem(str(file), cause, "upgrade covey"))
     kind = getattr(covey, family)
-    learned = {"_centers": centers}
+    learned = {"_centers": kind._stored_centers(model)}
     if len(FAMILIES[family]) > 1:
         options["algorithm"] = model.algorithm
+    if "gamma" in options:
+        learned["gamma_"] = options["gamma"]
     if "fuzziness" in options:
         learned["fuzziness_"] = options["fuzziness"]
         if kind is PopulationClustering:

@@ -24,6 +24,8 @@ FAMILIES = {
     "FuzzyCMeans": ["fcm", "efcm", "gfcm"],
     "KMedoids": ["pam", "clara", "park-jun"],
     "GlobalKMeans": ["global-kmeans", "fast-global-kmeans"],
+    "KModes": ["kmodes", "fuzzy-kmodes", "nsga-fmc"],
+    "KPrototypes": ["kprototypes"],
     "PopulationClustering": [
         "pso",
         "pso-kmeans",
@@ -84,7 +86,19 @@ _INIT_HELP = {
     "KMedoids": 'How to start: "k-means++", "build", "park-jun", "random" rows, or some rows of X '
     'or their numbers. "auto" is "park-jun" for that method, "build" for the classic variant, and '
     'otherwise "k-means++".',
+    **{
+        family: 'How to start: "cao", "k-means++", "random" rows, centres in the data\'s own values, or a '
+        f'function (X, n_clusters, random_state) that returns some. "auto" is "{usual}".'
+        for family, usual in (("KModes", "cao"), ("KPrototypes", "k-means++"))
+    },
 }
+_CATEGORICAL = Parameter(
+    "categorical",
+    "Any",
+    None,
+    "Columns, by name or by position from 0, that hold categories although they look like numbers. "
+    "Text, truth values and columns of a categorical type always do.",
+)
 _KMEANS_ONLY = [
     Parameter("algorithm", "str", "lloyd", '"lloyd" or "elkan", which give the same result.'),
     Parameter("copy_x", "bool", True, "Has no effect, since X is never changed."),
@@ -135,6 +149,8 @@ def parameters_of(family: str) -> list[Parameter]:
     own = [Parameter("algorithm", "str", methods[0], listed)] if len(methods) > 1 else []
     if family == "KMeans":
         own = _KMEANS_ONLY
+    elif family == "KPrototypes":
+        own = [_CATEGORICAL]
     table = [_from_table(settings, methods) for settings in options.values()]
     found = {parameter.name: parameter for parameter in [*table, *own, *_OWN]}
     if "init" not in options:
