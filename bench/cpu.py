@@ -8,11 +8,13 @@ from pathlib import Path
 
 # This loads the peers before covey: intelex needs its own, newer oneTBB to be the one loaded.
 import cpu_kmeans
+import cpu_kmeans_avx2
 import cpu_soft
 from cpu_race import publish
 
 PARTS = {
     "kmeans": cpu_kmeans.from_given_centres,
+    "avx2": cpu_kmeans_avx2.with_avx2_alone,
     "defaults": cpu_kmeans.with_defaults,
     "calls": cpu_kmeans.other_calls,
     "growth": cpu_kmeans.growth,

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "host/methods/kmeans.hpp"
+#include "kernels/cpu/amx.hpp"
 #include "kernels/cpu/cpu_backend.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 #include "kernels/reference/reference_backend.hpp"
@@ -46,6 +47,11 @@ std::vector<PathCheck> check_devices() {
     checks.push_back(
         {"cpu", instructions, passed,
          passed ? "" : fmt::format("objective {}, not {}", got.objective, want.objective)});
+  }
+  if (const cpu::TileState amx = cpu::tile_state(); amx != cpu::TileState::absent) {
+    const bool passed = amx == cpu::TileState::passed;
+    checks.push_back(
+        {"cpu", "AMX", passed, passed ? "" : "its products differ, so it is not used"});
   }
   for (const Gpu& gpu : find_gpus().usable) {
     for (PathCheck& check : check_gpu(gpu.index)) checks.push_back(std::move(check));

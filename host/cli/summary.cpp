@@ -129,14 +129,21 @@ std::string summary(const BenchReport& report) {
       fmt::format("{}: {}, k = {}; median seconds of {}, with {}\n", report.algorithm,
                   counted(report.dims, "feature"), report.k, counted(report.repeats, "fit"),
                   counted(report.threads, "CPU thread"));
-  text += fmt::format("  {:>11}{:>7}{:>11}", "rows", "auto", "cpu");
+  text += fmt::format("  {:>11}{:>7}{:>11}{:>11}", "rows", "auto", "cpu", "predicted");
   if (!report.device.empty()) {
-    text += fmt::format("{:>11}{:>11}{:>10}  results", report.device, "no upload", "speed-up");
+    text += fmt::format("{:>11}{}{:>11}{:>10}  results", report.device,
+                        report.device.starts_with("cuda") ? "  predicted" : "", "no upload",
+                        "speed-up");
   }
   for (const BenchLine& size : report.lines) {
-    text += fmt::format("\n  {:>11}{:>7}{:>11.4f}", size.rows, size.auto_device, size.cpu_seconds);
+    text += fmt::format("\n  {:>11}{:>7}{:>11.4f}{:>11.4f}", size.rows, size.auto_device,
+                        size.cpu_seconds, size.predicted.cpu_seconds);
     if (const auto& other = size.other) {
-      text += fmt::format("{:>11.4f}{:>11.4f}{:>10.2f}  ", other->seconds, other->resident_seconds,
+      text += fmt::format("{:>11.4f}", other->seconds);
+      if (report.device.starts_with("cuda")) {
+        text += fmt::format("{:>11.4f}", size.predicted.gpu_seconds);
+      }
+      text += fmt::format("{:>11.4f}{:>10.2f}  ", other->resident_seconds,
                           size.cpu_seconds / other->seconds);
       text += other->is_identical() ? "identical"
                                     : fmt::format("objective {:+.1e}, relatively; {} changed",
@@ -144,7 +151,7 @@ std::string summary(const BenchReport& report) {
                                                   counted(other->differing_labels, "label"));
     }
   }
-  text += '\n';
+  text += "\n  auto chooses by the predictions, which cannot foresee an early convergence\n";
   if (!report.why_no_device.empty())
     return text + "  no GPU is usable: " + report.why_no_device + '\n';
   if (report.device.empty()) return text;

@@ -99,6 +99,12 @@ std::string report_json(const BenchReport& report) {
     entry["rows"] = line.rows;
     entry["auto"] = line.auto_device;
     entry["cpu_seconds"] = line.cpu_seconds;
+    entry["predicted"]["passes"] = line.predicted.passes;
+    entry["predicted"]["cpu_seconds"] = line.predicted.cpu_seconds;
+    if (line.predicted.gpu_seconds > 0) {
+      entry["predicted"]["device_seconds"] = line.predicted.gpu_seconds;
+      entry["predicted"]["start_seconds"] = line.predicted.gpu_start_seconds;
+    }
     if (!line.other) continue;
     entry["device_seconds"] = line.other->seconds;
     entry["device_seconds_without_upload"] = line.other->resident_seconds;

@@ -80,9 +80,20 @@ struct BenchLine {
     bool is_identical() const { return differing_labels == 0 && objective_ratio == 1; }
   };
 
+  /// What the cost model behind `auto` expects, not knowing how soon the fit will converge.
+  struct Predicted {
+    double passes = 0;
+    double cpu_seconds = 0;
+    /// Both are 0 unless the other device is a GPU.
+    double gpu_seconds = 0;
+    double gpu_start_seconds = 0;
+  };
+
   std::int64_t rows = 0;
+  std::int64_t k = 0;
   /// The device that `auto` takes at this size.
   std::string auto_device;
+  Predicted predicted;
   double cpu_seconds = 0;
   std::optional<Other> other;
 };

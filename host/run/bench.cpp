@@ -7,9 +7,12 @@
 #include <numeric>
 
 #include "covey/covey.hpp"
+#include "host/engine/cost_model.hpp"
 #include "host/engine/engine.hpp"
+#include "host/engine/job_log.hpp"
 #include "host/options/plans.hpp"
 #include "host/run/blobs.hpp"
+#include "host/run/stages.hpp"
 
 namespace covey {
 namespace {
@@ -53,6 +56,26 @@ std::vector<std::int64_t> sizes_for(const BenchPlan& plan, std::int64_t rows, st
   return sizes;
 }
 
+/// What `auto` expects of these jobs, on the CPU and, if that is a GPU, on `contender`.
+BenchLine::Predicted expectation_of(const std::vector<JobSize>& jobs, int threads,
+                                    const std::string& contender) {
+  const CpuProperties cpu = cpu_properties(threads);
+  std::optional<CardProperties> card;
+  if (contender.starts_with("cuda")) {
+    card = card_properties(choose_backend({.device = contender}, {})->gpu());
+  }
+  BenchLine::Predicted predicted;
+  for (const JobSize& job : jobs) {
+    predicted.passes += passes_of(job);
+    predicted.cpu_seconds += cpu_seconds(job, cpu);
+    if (!card) continue;
+    const GpuSeconds gpu = gpu_seconds(job, cpu, *card);
+    predicted.gpu_seconds += gpu.transfer + gpu.work;
+    predicted.gpu_start_seconds = gpu.start;
+  }
+  return predicted;
+}
+
 BenchLine race(const BoundMethod& method, const Thinned& data, Settings settings,
                const std::string& contender, std::int64_t repeats) {
   settings.weights = data.weights;
@@ -60,7 +83,12 @@ BenchLine race(const BoundMethod& method, const Thinned& data, Settings settings
     settings.compute.device = device;
     return method(data.rows, settings);
   };
-  BenchLine line{.rows = data.rows.rows, .auto_device = fit_on("auto").device};
+  const JobLog log;
+  const Result chosen = fit_on("auto");
+  BenchLine line{.rows = data.rows.rows,
+                 .k = std::ssize(chosen.sizes),
+                 .auto_device = chosen.device,
+                 .predicted = expectation_of(log.jobs(), settings.compute.threads, contender)};
   std::vector<double> cpu_seconds;
   std::vector<double> seconds;
   std::vector<double> resident_seconds;
@@ -123,11 +151,9 @@ BenchReport run_bench(const Config& config, const RunHooks& hooks) {
   hooks.report({.stage = fit.blobs ? "generating" : "reading"});
   const Dataset data =
       fit.blobs ? generate_dataset(*fit.blobs, fit.read, threads) : read_dataset(fit.read);
-  std::optional<Matrix> centers;
-  if (!fit.init_file.empty()) centers = read_centers(fit.init_file, data.schema);
+  const std::optional<Matrix> centers = read_start(fit, data);
   const BoundMethod method = bind_method(config, fit, centers, data.schema);
   report.dims = data.matrix.cols;
-  report.k = centers ? centers->rows() : std::get<std::int64_t>(config.find("k")->value);
   report.warnings = data.warnings;
 
   if (!plan.row_counts.empty() &&
@@ -135,11 +161,19 @@ BenchReport run_bench(const Config& config, const RunHooks& hooks) {
     report.warnings.push_back(
         fmt::format("the data has only {} rows, so no larger size is timed", data.matrix.rows));
   }
-  const std::vector<std::int64_t> sizes = sizes_for(plan, data.matrix.rows, report.k);
+  // Some methods find their own k.
+  std::int64_t k = centers && fit.member_files.empty() ? centers->rows() : 10;
+  if (const auto* given = config.find("k")) {
+    if (const auto* number = std::get_if<std::int64_t>(&given->value)) k = *number;
+  }
+  std::vector<std::int64_t> sizes = sizes_for(plan, data.matrix.rows, k);
+  // An ensemble's members label all of the rows.
+  if (!fit.member_files.empty()) sizes = {data.matrix.rows};
   for (const std::int64_t size : sizes) {
     hooks.report({.stage = "timing", .done = std::ssize(report.lines), .total = std::ssize(sizes)});
     report.lines.push_back(race(method, {data, size}, fit.settings, report.device, plan.repeats));
   }
+  report.k = report.lines.back().k;
   if (report.device.empty()) return report;
   report.wins_from_rows = break_even(report.lines, 0);
   report.wins_with_start_from_rows = break_even(report.lines, report.start_seconds);

@@ -10,6 +10,22 @@ def test_bench_compares_devices_at_three_sizes_and_writes_nothing(covey):
     assert covey.snapshot() == before
 
 
+def test_bench_shows_what_auto_predicts(covey):
+    flags = ["-k", 3, "--rows", 3000, "--device", "cpu", "--repeats", 1, "--n-init", 2]
+    few, more = (covey.json("bench", *flags, "--max-iter", limit)["sizes"] for limit in (4, 9))
+    assert [size["predicted"]["passes"] for size in (few[0], more[0])] == [10, 20]
+    seconds = [size["predicted"]["cpu_seconds"] for size in [*few, more[-1]]]
+    assert 0 < seconds[0] < seconds[1] < seconds[2] < seconds[3]
+    assert "predicted" in covey("bench", *flags).stdout
+
+
+def test_covey_disable_narrows_the_instructions_and_refuses_other_names(covey, monkeypatch):
+    monkeypatch.setenv("COVEY_DISABLE", "avx512,vnni")
+    assert not covey.json("devices")["cpu"]["instructions"].startswith("AVX3")
+    monkeypatch.setenv("COVEY_DISABLE", "avx9")
+    covey.refuses("bench", "b.csv", "-k", 2, status=2)
+
+
 def test_bench_takes_a_file_and_any_method(covey):
     flags = ["--algorithm", "fcm", "--row-counts", "4,100", "--device", "reference"]
     report = covey.json("bench", "b.csv", "-k", 2, *flags)

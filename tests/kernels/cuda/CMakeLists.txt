@@ -18,6 +18,10 @@ target_link_libraries(covey_cuda_emulated PUBLIC covey_core)
 target_link_libraries(covey_cuda_traced PUBLIC covey_core)
 
 covey_add_test(covey_tests LIBRARIES covey_suites covey_support covey_cuda_emulated)
+# The int8 screen has a kernel of its own for AVX2 without VNNI.
+add_test(NAME covey_tests_without_vnni
+  COMMAND covey_tests --gtest_brief=1 --gtest_filter=*Skipping*AVX2)
+set_tests_properties(covey_tests_without_vnni PROPERTIES ENVIRONMENT COVEY_DISABLE=vnni)
 
 # These need no harness, so covey_gpu_tests runs them too.
 add_library(covey_cuda_suites OBJECT gpu_rows.cpp gpu_rows_test.cpp screens_test.cpp trials.cpp)
