@@ -79,6 +79,12 @@ class Backend {
   /// but those calls have no effect. The result lasts until the next `reserve`.
   virtual std::function<void()> record(const std::function<void()>& /*work*/) { return {}; }
 
+ protected:
+  /// For a back end that is a layer over another.
+  static void run_on(Backend& other, const Step* steps, std::size_t count) {
+    other.run_in_order(steps, count);
+  }
+
  private:
   virtual void run_in_order(const Step* steps, std::size_t count) = 0;
 };

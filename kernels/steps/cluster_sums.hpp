@@ -76,7 +76,9 @@ struct ClusterSums {
     };
     const double row_weight = rows.weight(row);
     split_weight(row_weight, add);
-    for (std::int64_t f = 0; f < d; ++f) split_value(row_weight, rows.at(row, f), f, add);
+    const auto move = [&](std::int64_t f, double value) { split_value(row_weight, value, f, add); };
+    if (rows.is_sparse()) return rows.for_stored(row, move);
+    for (std::int64_t f = 0; f < d; ++f) move(f, rows.at(row, f));
   }
 };
 

@@ -44,18 +44,27 @@ COVEY_HD double number_of(std::uint64_t key) {
   return same_bits<double>(key >> 63 != 0 ? key << 1 >> 1 : ~key);
 }
 
-/// One over a row's length, or 0 if it has none.
-COVEY_HD double inverse_length(const Rows& rows, std::int64_t row) {
+/// A row's squared distance from the origin: the same bits whether it is dense or sparse.
+COVEY_HD double squared_length(const Rows& rows, std::int64_t row) {
   struct Origin {
     COVEY_HD double operator[](std::int64_t /*feature*/) const { return 0; }
   };
-  const double squared = squared_distance(RowOf{rows, row}, Origin{}, rows.d);
+  if (!rows.is_sparse()) return squared_distance(RowOf{rows, row}, Origin{}, rows.d);
+  double lane[distance_lanes] = {};
+  rows.for_stored(row, [&](int f, double value) { lane[f % distance_lanes] += value * value; });
+  return fold_lanes(lane);
+}
+
+/// One over a row's length, or 0 if it has none.
+COVEY_HD double inverse_length(const Rows& rows, std::int64_t row) {
+  const double squared = squared_length(rows, row);
   if (squared > 0x1p-900) return 1 / sqrt(squared);
   double lifted = 0;  // the squares underflow
-  for (std::int64_t f = 0; f < rows.d; ++f) {
-    const double value = rows.at(row, f) * 0x1p600;
-    lifted += value * value;
-  }
+  const auto lift = [&](std::int64_t /*feature*/, double value) {
+    lifted += (value * 0x1p600) * (value * 0x1p600);
+  };
+  if (rows.is_sparse()) rows.for_stored(row, lift);
+  for (std::int64_t f = 0; f < rows.d && !rows.is_sparse(); ++f) lift(f, rows.at(row, f));
   const double length = sqrt(lifted) * 0x1p-600;
   return length > 0x1p-1020 ? 1 / length : 0;
 }

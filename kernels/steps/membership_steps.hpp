@@ -64,8 +64,11 @@ struct LabelWithPenalties {
     double least = HUGE_VAL;
     for (std::int32_t c = 0; c < tile.k; ++c) {
       if (tile.cost(i, c) > limit) continue;
+      // The tile of sparse rows is exact already.
       const double exact =
-          squared_distance(RowOf{rows, first + i}, centers.at(0, c), rows.d) * tile.penalties[c];
+          rows.is_sparse() ? tile.cost(i, c)
+                           : squared_distance(RowOf{rows, first + i}, centers.at(0, c), rows.d) *
+                                 tile.penalties[c];
       if (exact >= least) continue;
       least = exact;
       labels[first + i] = c;

@@ -34,11 +34,20 @@ struct Rows {
   const double* row_factor = nullptr;  ///< [n] or null
   const double* row_shift = nullptr;   ///< [n] or null, with `row_factor`
   const double* weights = nullptr;     ///< [n] or null
+  /// Sparse rows have strides of 0, and neither `shift` nor `row_shift`. `at` searches their row,
+  /// so whatever reads many of them goes through `for_stored`.
+  SparseIndex sparse;
 
+  COVEY_HD bool is_sparse() const { return sparse.starts != nullptr; }
   COVEY_HD DType storage() const { return dtype == DType::float64 ? dtype : narrow; }
 
   COVEY_HD double stored(std::int64_t row, std::int64_t feature) const {
-    return element(data, storage(), row * row_stride + feature * column_stride);
+    std::int64_t place = row * row_stride + feature * column_stride;
+    if (is_sparse()) {
+      place = sparse.find(row, feature);
+      if (place < 0) return 0;
+    }
+    return element(data, storage(), place);
   }
 
   /// Always a value of type `dtype`.
@@ -48,6 +57,15 @@ struct Rows {
     if (row_shift != nullptr) value -= row_shift[row];
     if (row_factor != nullptr) value *= row_factor[row];
     return round_to(dtype, value);
+  }
+
+  /// Calls visit(feature, what `at` gives) for the values that a sparse row stores, in order.
+  template <class Visit>
+  COVEY_HD void for_stored(std::int64_t row, Visit visit) const {
+    const double scale = row_factor != nullptr ? row_factor[row] : 1;
+    for (std::int64_t i = sparse.starts[row], end = sparse.starts[row + 1]; i < end; ++i) {
+      visit(sparse.columns[i], round_to(dtype, element(data, storage(), i) * scale));
+    }
   }
 
   COVEY_HD double weight(std::int64_t row) const { return weights != nullptr ? weights[row] : 1.0; }
@@ -79,7 +97,8 @@ inline Rows rows_of(const MatrixView& view) {
           .n = view.rows,
           .d = view.cols,
           .row_stride = view.row_stride,
-          .column_stride = view.col_stride};
+          .column_stride = view.col_stride,
+          .sparse = view.sparse};
 }
 
 /// One row, indexed like an array.
