@@ -5,6 +5,7 @@
 
 #include "host/engine/checks.hpp"
 #include "host/methods/common_options.hpp"
+#include "host/methods/hartigan.hpp"
 #include "host/methods/lloyd.hpp"
 #include "host/methods/metrics/metric_kmeans.hpp"
 #include "host/methods/partition.hpp"
@@ -16,6 +17,7 @@ namespace covey {
 void check_options(const KMeans& method, const MatrixView& rows) {
   check_k(method.k, method.centers, rows);
   if (has_own_centers(method.metric)) check_metric_options(method);
+  if (method.online_phase) check_online_phase(method.metric);
   check_range("n_init", static_cast<double>(method.n_init), 0, 1e6);
   check_range("n_trials", static_cast<double>(method.n_trials), 0, max_candidates);
   check_range("rounds", static_cast<double>(method.rounds), 1, 100);
@@ -75,7 +77,9 @@ Result fit_method(Engine& engine, const KMeans& method, const Settings& settings
       seed_centers(engine, centers, seeding, workload);
     }
     const auto labels = engine.allocate<std::int32_t>(shape.sets * rows.n);
-    std::vector<LloydOutcome> outcomes = run_lloyd(engine, centers, labels, lloyd);
+    std::vector<LloydOutcome> outcomes = method.online_phase
+                                             ? run_hartigan(engine, centers, labels, lloyd)
+                                             : run_lloyd(engine, centers, labels, lloyd);
     for (const LloydOutcome& outcome : outcomes) evaluations += std::ssize(outcome.passes);
     Partition partition = best_partition(engine, centers, labels, settings.distances);
     if (first == 0 || partition.cost < best.cost) {

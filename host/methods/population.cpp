@@ -144,11 +144,7 @@ class PopulationFit {
     if (polished.evaluations > 0) {
       history.push_back({result.iterations + 1, result.evaluations, 0, engine_.seconds()});
     }
-    set_history(result, engine_, rule, std::move(history));
-    // The search's own costs are rounded, and may lie a little below the exact final one.
-    for (HistoryEntry& entry : result.history) {
-      entry.objective = std::max(entry.objective, result.objective);
-    }
+    set_search_history(result, engine_, rule, std::move(history));
     result.objective_before_polish =
         ends_with_kmeans(method_) ? result.objective : result.history[result.iterations].objective;
     return result;

@@ -13,6 +13,9 @@ inline constexpr double max_population = 60'000;
 /// another limit lifts it, and `inertia_end` where the inertia is constant.
 PopulationSearch with_defaults(PopulationSearch method);
 
+/// Throws ConfigError unless the fuzziness is 0, or is in range and belongs to the fitness fcm.
+void check_fitness(Fitness fitness, double fuzziness);
+
 void check_options(const PopulationSearch& method, const MatrixView& rows);
 JobSize job_size(const PopulationSearch& method, const MatrixView& rows);
 Result fit_method(Engine& engine, const PopulationSearch& method, const Settings& settings);

@@ -122,10 +122,19 @@ PopulationSearch with_defaults(PopulationSearch method) {
   return method;
 }
 
+void check_fitness(Fitness fitness, double fuzziness) {
+  check_fuzziness("fuzziness", fuzziness);
+  if (fuzziness > 0 && fitness != Fitness::fcm) {
+    throw ConfigError{{.place = "fuzziness",
+                       .cause = "only the fitness fcm has a fuzziness",
+                       .remedy = "add --fitness fcm, or remove it"}};
+  }
+}
+
 void check_options(const PopulationSearch& given, const MatrixView& rows) {
   const PopulationSearch method = with_defaults(given);
   check_k(method.k, method.centers, rows);
-  check_fuzziness("fuzziness", method.fuzziness);
+  check_fitness(*method.fitness, method.fuzziness);
   check_count("n_init", method.n_init, 1, 1e6);
   check_count("max_iter", method.max_iter.value_or(0), 0);
   check_count("max_evaluations", method.max_evaluations, 0);
@@ -140,11 +149,6 @@ void check_options(const PopulationSearch& given, const MatrixView& rows) {
     throw ConfigError{{.place = "polish",
                        .cause = "in sequential mode, the polish is the k-means of pso-kmeans",
                        .remedy = "use --algorithm pso, or --mode interleaved"}};
-  }
-  if (method.fuzziness > 0 && method.fitness != Fitness::fcm) {
-    throw ConfigError{{.place = "fuzziness",
-                       .cause = "only the fitness fcm has a fuzziness",
-                       .remedy = "add --fitness fcm, or remove it"}};
   }
 }
 

@@ -1,5 +1,6 @@
 #include "host/methods/soft_result.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "host/methods/partition.hpp"
@@ -61,6 +62,16 @@ void set_history(Result& result, const Engine& engine, const SoftRule& rule,
   }
   history.back().objective = result.objective;
   result.history = std::move(history);
+}
+
+void set_search_history(Result& result, const Engine& engine, const SoftRule& rule,
+                        std::vector<HistoryEntry> history) {
+  set_history(result, engine, rule, std::move(history));
+  double later = result.objective;
+  for (auto entry = result.history.rbegin(); entry != result.history.rend(); ++entry) {
+    if (std::isfinite(entry->objective) && entry->objective > later) later = entry->objective;
+    entry->objective = later;
+  }
 }
 
 }  // namespace covey

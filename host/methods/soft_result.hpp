@@ -18,4 +18,9 @@ Result soft_result(Engine& engine, std::string algorithm, const Centers& centers
 void set_history(Result& result, const Engine& engine, const SoftRule& rule,
                  std::vector<HistoryEntry> history);
 
+/// The same for a search, whose own costs may be rounded or estimated. Those that lie below a later
+/// one are raised to it, and a cost that was never found takes the next.
+void set_search_history(Result& result, const Engine& engine, const SoftRule& rule,
+                        std::vector<HistoryEntry> history);
+
 }  // namespace covey

@@ -23,12 +23,6 @@ void check_metric_options(const KMeans& method) {
                               name_of(method.metric)),
          .remedy = "use kmeans++, forgy, maximin or starting centres"}};
   }
-  if (method.online_phase) {
-    throw ConfigError{{.place = "online_phase",
-                       .cause = fmt::format("it moves means, and centres under {} are none",
-                                            name_of(method.metric)),
-                       .remedy = "remove it, or use --metric sqeuclidean"}};
-  }
 }
 
 Result fit_kmeans_by_metric(Engine& engine, const KMeans& method, const Settings& settings) {

@@ -16,6 +16,14 @@ void bind_fitness(Binder& option, Field& fitness) {
           {"fcm", Fitness::fcm}});
 }
 
+template <class Options>
+void bind_objective(Binder& option, Options& method) {
+  bind_fitness(option, method.fitness);
+  if (option.number_or_word("fuzziness", method.fuzziness)) {
+    method.fuzziness_rule = FuzzinessRule::schwammle_jensen;
+  }
+}
+
 void bind_inertia(Binder& option, PopulationSearch& method) {
   option("inertia", method.inertia);
   option("inertia_end", method.inertia_end);
@@ -108,16 +116,35 @@ void bind_fields(Binder& option, PopulationSearch& method) {
   }
   method = with_defaults(method);
   option("max_iter", method.max_iter);
-  bind_fitness(option, method.fitness);
-  if (option.number_or_word("fuzziness", method.fuzziness)) {
-    method.fuzziness_rule = FuzzinessRule::schwammle_jensen;
-  }
+  bind_objective(option, method);
   option("population", method.population);
   option("patience", method.patience);
   option("local_steps", method.local_steps);
   option("polish", method.polish);
   option("align", method.align);
   bind_moves(option, method);
+}
+
+void bind_memetic(Binder& option, Memetic& method) {
+  bind_common(option, method);
+  option("max_evaluations", method.max_evaluations);
+  option("max_iter", method.max_iter);
+  bind_objective(option, method);
+  option("population", method.population);
+  option("patience", method.patience);
+  option("offspring", method.offspring);
+  option("crossover", method.crossover,
+         {{"mixed", Crossover::mixed}, {"merge", Crossover::merge}, {"match", Crossover::match}});
+  option("mutation_rate", method.mutation_rate);
+  option("summary_rows", method.summary_rows);
+}
+
+void bind_breathing(Binder& option, BreathingKMeans& method) {
+  bind_common(option, method);
+  option("max_evaluations", method.max_evaluations);
+  option("max_iter", method.max_iter);
+  option("tol", method.tol);
+  option("breathing_depth", method.breathing_depth);
 }
 
 template <Search search>
@@ -208,11 +235,24 @@ Family search_family() {
      .help = "The most random points that a fish tries before it moves.", .min = 1, .max = 100},
     {.name = "step", .block = algorithm, .type = number,
      .help = "The greatest share of the way to its target that a fish swims.", .min = 1e-9, .max = 1},
+    {.name = "offspring", .block = algorithm, .type = integer,
+     .help = "The children of each generation.", .min = 1, .max = 60000},
+    {.name = "crossover", .block = algorithm, .type = choice,
+     .help = "Whether a child pools its parents' centres and drops the least useful, or takes one of each matched pair. mixed picks either by chance."},
+    {.name = "summary_rows", .block = algorithm, .type = integer,
+     .help = "With over four times this many rows, search a weighted summary of about this many, and polish on all. auto takes the larger of 65,536 and 256 k.", .min = 4, .max = max_count, .zero = "auto"},
+    {.name = "breathing_depth", .block = algorithm, .type = integer,
+     .help = "The centres that the first breath adds and drops. Each breath that gains no more than the share tol takes one off.", .min = 0, .max = 1e6},
   };
   // clang-format on
   return {
       .methods =
           {
+              {"memetic", "A search among local optima: the lowest objective that covey can find.",
+               bound<Memetic, bind_memetic>},
+              {"breathing-kmeans",
+               "k-means that moves its least useful centres to where the cost is high.",
+               bound<BreathingKMeans, bind_breathing>},
               search_method<Search::pso>("Particle swarm optimisation."),
               search_method<Search::pso_kmeans>("A particle swarm with k-means."),
               search_method<Search::complex_pso>("A particle swarm aided by the complex method."),

@@ -41,6 +41,8 @@ FAMILIES = {
         "harmony",
         "abc",
         "afsa",
+        "memetic",
+        "breathing-kmeans",
     ],
 }
 # Where scikit-learn has its own word.
