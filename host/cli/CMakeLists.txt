@@ -7,7 +7,7 @@ add_library(covey_command STATIC
   score_summary.cpp
   signals.cpp
   summary.cpp)
-target_link_libraries(covey_command PUBLIC covey_run PRIVATE CLI11::CLI11)
+target_link_libraries(covey_command PUBLIC covey_sweep PRIVATE CLI11::CLI11)
 # None of this is hot, and CLI11 is slow to optimise.
 target_compile_options(covey_command PRIVATE -O1)
 

@@ -48,7 +48,7 @@ const char* placeholder(Type type) {
   if (type == Type::choice || type == Type::choice_or_path) return "NAME";
   if (holds_paths(type)) return "PATH";
   if (holds_columns(type)) return type == Type::column ? "COLUMN" : "COLUMNS";
-  if (type == Type::numbers || type == Type::points) return "LIST";
+  if (type == Type::words || type == Type::numbers || type == Type::points) return "LIST";
   if (type == Type::bytes) return "SIZE";
   return type == Type::text ? "TEXT" : "N";
 }

@@ -9,9 +9,10 @@
 #include "host/cli/summary.hpp"
 #include "host/options/config_json.hpp"
 #include "host/options/usage.hpp"
-#include "host/run/bench.hpp"
+#include "host/report/report_folder.hpp"
 #include "host/run/run.hpp"
 #include "host/run/scoring.hpp"
+#include "host/sweep/sweep.hpp"
 
 namespace covey::cli {
 namespace {
@@ -69,9 +70,25 @@ Outcome score_command(const Arguments& arguments) {
 }
 
 Outcome run_command(const Arguments& arguments) {
-  Config config = read_config(arguments.subject);
-  config.override_with(arguments.flags);
-  return fit_config(config, arguments);
+  SweepConfig config = parse_sweep_config(read_config_text(arguments.subject));
+  const bool is_dry = arguments.own_switch;
+  if (!is_dry && !is_sweep(config, arguments.flags)) {
+    config.shared.override_with(arguments.flags);
+    const bool chooses_k = config.shared.find("k_range") != nullptr;
+    return (chooses_k ? choose_k_of : fit_config)(config.shared, arguments);
+  }
+  const SweepReport report = with_progress(arguments, [&](const RunHooks& hooks) {
+    return (is_dry ? list_runs : run_sweep)(config, arguments.flags, hooks);
+  });
+  const Status status = report.has_failures ? Status::runs_failed : Status::done;
+  return {arguments.json ? report.json : report.text, report.warnings,
+          interrupt_flag() ? Status::interrupted : status};
+}
+
+Outcome report_command(const Arguments& arguments) {
+  const auto run = [&](const RunHooks& hooks) { return run_report(arguments.subject, hooks); };
+  const PageReport report = with_progress(arguments, run);
+  return {arguments.json ? report_json(report) : report.file + '\n', report.warnings};
 }
 
 Outcome predict_command(const Arguments& arguments) {
@@ -87,7 +104,9 @@ Outcome generate_command(const Arguments& arguments) {
 }
 
 Outcome bench_command(const Arguments& arguments) {
-  const auto run = [&](const RunHooks& hooks) { return run_bench(arguments.flags, hooks); };
+  const auto run = [&](const RunHooks& hooks) {
+    return run_reported_bench(arguments.flags, hooks);
+  };
   const BenchReport report = with_progress(arguments, run);
   Outcome outcome = present(report, arguments);
   outcome.warnings = report.warnings;
@@ -120,10 +139,11 @@ constexpr auto table = std::to_array<Subcommand>({
      .options = Command::fit,
      .takes_data = true},
     {.name = "run",
-     .help = "Do what a JSON config describes. Flags override it.",
+     .help = "Do what a JSON config describes: one fit or a sweep. Flags override it.",
      .run = run_command,
      .options = Command::run,
-     .subject = {"CONFIG", "A JSON file, or - for standard input."}},
+     .subject = {"CONFIG", "A JSON file, or - for standard input."},
+     .own_switch = {"--dry-run", "Check the config and its data, and list the runs."}},
     {.name = "predict",
      .help = "Label new rows with the model of a fit.",
      .run = predict_command,
@@ -140,6 +160,10 @@ constexpr auto table = std::to_array<Subcommand>({
      .run = choose_k_command,
      .options = Command::choose_k,
      .takes_data = true},
+    {.name = "report",
+     .help = "Draw the results in a folder as one report.html.",
+     .run = report_command,
+     .subject = {"DIR", "The output folder of a fit, of choose-k, of a sweep or of bench."}},
     {.name = "bench",
      .help = "Time the same fit on the CPU and the GPU, on a file or on generated rows.",
      .run = bench_command,

@@ -17,6 +17,7 @@ enum class Status : std::uint8_t {
   config = 2,
   data = 3,
   resource = 4,
+  runs_failed = 5,
   interrupted = 130,
 };
 

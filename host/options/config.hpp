@@ -47,6 +47,17 @@ Config parse_config(std::string_view json, const std::string& name,
 /// The same from a file, or from standard input for "-".
 Config read_config(const std::filesystem::path& file);
 
+struct ConfigText {
+  std::string json;
+  /// What stands for it in messages.
+  std::string name;
+  /// Its paths are relative to this file's folder. Empty for the working directory.
+  std::filesystem::path file;
+};
+
+/// Reads a file, or standard input for "-".
+ConfigText read_config_text(const std::filesystem::path& file);
+
 /// The only version of the config format so far.
 constexpr int config_version = 1;
 

@@ -5,12 +5,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <system_error>
 
 #include "covey/error.hpp"
-#include "host/options/config.hpp"
+#include "host/options/config_reader.hpp"
 #include "host/options/value.hpp"
 #include "host/options/words.hpp"
 
@@ -130,6 +129,7 @@ struct ValueReader {
         return parse_value(option, checked(node, node.is_number()).dump(), place);
       case Type::paths:
       case Type::columns:
+      case Type::words:
         return words(node);
       case Type::numbers:
         return in_range(numbers(node));
@@ -157,7 +157,7 @@ struct ValueReader {
   }
 
   std::string word(const json& node) const {
-    if (holds_columns(option.type) && node.is_number_unsigned()) return node.dump();
+    if (takes_numbers_as_words(option.type) && node.is_number_unsigned()) return node.dump();
     auto text = checked(node, node.is_string()).get<std::string>();
     checked(node, !text.empty() && text.find('\0') == std::string::npos);
     return holds_paths(option.type) ? expand_variables(text, place) : text;
@@ -187,8 +187,7 @@ struct ValueReader {
   }
 };
 
-std::string suggest_key(std::string_view object_pointer, const std::string& key) {
-  Words here;
+std::string suggest_key(std::string_view object_pointer, const std::string& key, Words here) {
   Words elsewhere;
   const auto consider = [&](std::string_view pointer) {
     const std::size_t slash = pointer.rfind('/');
@@ -202,74 +201,88 @@ std::string suggest_key(std::string_view object_pointer, const std::string& key)
   return elsewhere.empty() ? suggest(key, here) : "move it to " + one_of(elsewhere);
 }
 
-struct ConfigReader {
-  const std::string& name;
-  const std::filesystem::path& folder;
-  Config config;
-
-  std::string place_of(const std::string& pointer) const {
-    return pointer.empty() ? name : name + ", " + pointer;
-  }
-
-  void read_block(const json& object, Block block) {
-    const std::string pointer{info_of(block).pointer};
-    if (!object.is_object()) {
-      throw ConfigError{
-          {.place = place_of(pointer),
-           .cause = fmt::format("expected an object, not this {}", object.type_name()),
-           .remedy = R"(write {"key": value, ...}; covey schema lists the keys)"}};
-    }
-    for (const auto& [key, node] : object.get_ref<const json::object_t&>()) {
-      read_key(block, key, node);
-    }
-  }
-
-  void read_key(Block block, const std::string& key, const json& node) {
-    const std::string_view parent = info_of(block).pointer;
-    const std::string pointer = std::string{parent} + (json::json_pointer{} / key).to_string();
-    const std::string place = place_of(pointer);
-    if (pointer == "/$schema" || pointer == "/version") return;
-    const auto inner = std::ranges::find(blocks(), pointer, &BlockInfo::pointer);
-    if (inner != blocks().end()) {
-      read_block(node, inner->block);
-      return;
-    }
-    const auto option = std::ranges::find(option_table(), pointer, &Option::pointer);
-    if (option == option_table().end()) {
-      throw ConfigError{
-          {.place = place, .cause = "there is no such key", .remedy = suggest_key(parent, key)}};
-    }
-    if (!node.is_null())
-      config.set(*option, {ValueReader{*option, place}.read(node), place, folder});
-  }
-};
-
 }  // namespace
 
-Config parse_config(std::string_view json_text, const std::string& name,
-                    const std::filesystem::path& folder) {
-  if (json_text.size() > max_bytes) {
-    throw ConfigError{{.place = name,
+std::string pointer_to(const std::string& pointer, const std::string& key) {
+  return pointer + (json::json_pointer{} / key).to_string();
+}
+
+json ConfigReader::document() const {
+  if (source.json.size() > max_bytes) {
+    throw ConfigError{{.place = source.name,
                        .cause = fmt::format("a config may have at most {} MB", max_megabytes),
                        .remedy = "to cluster a data file, use covey fit"}};
   }
   constexpr bool allow_comments = true;
-  SyntaxCheck check{name};
-  json::sax_parse(json_text, &check, json::input_format_t::json, /*strict=*/true, allow_comments);
-  const json document = json::parse(json_text, nullptr, /*allow_exceptions=*/true, allow_comments);
-
-  ConfigReader reader{name, folder};
-  // First, since a later version's keys would be reported as unknown.
-  if (document.contains("version") && document["version"] != config_version) {
-    throw ConfigError{{.place = reader.place_of("/version"),
+  SyntaxCheck check{source.name};
+  json::sax_parse(source.json, &check, json::input_format_t::json, /*strict=*/true, allow_comments);
+  json root = json::parse(source.json, nullptr, /*allow_exceptions=*/true, allow_comments);
+  // Before the keys are read, since a later version's would be reported as unknown.
+  if (root.contains("version") && root["version"] != config_version) {
+    throw ConfigError{{.place = place_of("/version"),
                        .cause = fmt::format("this covey reads only version {}", config_version),
                        .remedy = "correct the version, or upgrade covey"}};
   }
-  reader.read_block(document, Block::top);
-  return std::move(reader.config);
+  require_object(root, "");
+  root.erase("version");
+  root.erase("$schema");
+  return root;
 }
 
-Config read_config(const std::filesystem::path& file) {
+std::string ConfigReader::place_of(const std::string& pointer) const {
+  return pointer.empty() ? source.name : source.name + ", " + pointer;
+}
+
+void ConfigReader::require_object(const json& node, const std::string& pointer) const {
+  if (node.is_object()) return;
+  throw ConfigError{{.place = place_of(pointer),
+                     .cause = fmt::format("expected an object, not this {}", node.type_name()),
+                     .remedy = R"(write {"key": value, ...}; covey schema lists the keys)"}};
+}
+
+Given ConfigReader::read_value(const Option& option, const json& node,
+                               const std::string& pointer) const {
+  const std::string place = place_of(pointer);
+  return {ValueReader{option, place}.read(node), place, source.file.parent_path()};
+}
+
+const Option& ConfigReader::option_for(Block block, const std::string& key,
+                                       const std::string& pointer, const Words& other_keys) const {
+  for (const Option& option : option_table()) {
+    if (option.block == block && option.key() == key) return option;
+  }
+  throw ConfigError{{.place = place_of(pointer),
+                     .cause = "there is no such key",
+                     .remedy = suggest_key(info_of(block).pointer, key, other_keys)}};
+}
+
+void ConfigReader::read_block(Config& config, const json& object, Block block,
+                              const std::string& pointer, const Words& callers_keys) const {
+  require_object(object, pointer);
+  for (const auto& [key, node] : object.get_ref<const json::object_t&>()) {
+    if (std::ranges::count(callers_keys, key) > 0) continue;
+    const std::string here = pointer_to(pointer, key);
+    const auto inner = std::ranges::find(
+        blocks(), pointer_to(std::string{info_of(block).pointer}, key), &BlockInfo::pointer);
+    if (inner != blocks().end()) {
+      read_block(config, node, inner->block, here);
+      continue;
+    }
+    const Option& option = option_for(block, key, here, callers_keys);
+    if (!node.is_null()) config.set(option, read_value(option, node, here));
+  }
+}
+
+Config parse_config(std::string_view json_text, const std::string& name,
+                    const std::filesystem::path& folder) {
+  const ConfigText source{std::string{json_text}, name, folder / ""};
+  const ConfigReader reader{source};
+  Config config;
+  reader.read_block(config, reader.document(), Block::top, "");
+  return config;
+}
+
+ConfigText read_config_text(const std::filesystem::path& file) {
   const bool piped = file == "-";
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> opened{
       piped ? nullptr : std::fopen(file.c_str(), "rb"), std::fclose};
@@ -281,7 +294,13 @@ Config read_config(const std::filesystem::path& file) {
                        .cause = "cannot read the config: " + std::generic_category().message(errno),
                        .remedy = "give the path of a JSON file"}};
   }
-  return parse_config({text.get(), size}, piped ? "standard input" : file, file.parent_path());
+  if (piped) return {{text.get(), size}, "standard input"};
+  return {{text.get(), size}, file, file};
+}
+
+Config read_config(const std::filesystem::path& file) {
+  const ConfigText text = read_config_text(file);
+  return parse_config(text.json, text.name, text.file.parent_path());
 }
 
 }  // namespace covey

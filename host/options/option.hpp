@@ -30,6 +30,7 @@ enum class Type : std::uint8_t {
   paths,
   column,
   columns,
+  words,
   numbers,
   points,
 };
@@ -40,6 +41,11 @@ constexpr bool holds_paths(Type type) {
 
 constexpr bool holds_columns(Type type) {
   return type == Type::column || type == Type::columns;
+}
+
+/// Such as the position of a column, or a seed.
+constexpr bool takes_numbers_as_words(Type type) {
+  return holds_columns(type) || type == Type::words;
 }
 
 inline constexpr double max_count = std::numeric_limits<std::int32_t>::max();

@@ -109,10 +109,16 @@ constexpr auto shared_options = std::to_array<Option>({
 
     {.name = "seed", .block = top, .type = integer,
      .help = "The seed of every random choice.", .min = 0},
-    {.name = "scores", .block = top, .type = columns,
+    {.name = "scores", .block = top, .type = words,
      .help = "Scores to report, all or none. By default they are those against a truth column, and for score also silhouette, calinski_harabasz and davies_bouldin."},
     {.name = "score_sample", .block = top, .type = integer,
      .help = "Take the silhouette, and the gap, of a seeded sample of this many rows.", .min = 2, .max = max_count, .zero = "all"},
+    {.name = "seeds", .block = top, .type = words,
+     .help = "For a sweep: the seeds that every setting runs with, as numbers or ranges such as 1..30."},
+    {.name = "rank_by", .block = top, .type = text,
+     .help = "For a sweep: what is ranked and tested. It is common_objective, evaluations, seconds or the name of a score."},
+    {.name = "success_tolerance", .block = top, .type = number,
+     .help = "For a sweep: a run succeeds if its common objective exceeds the best by at most this share.", .min = 0},
 
     {.name = "device", .block = compute, .type = text,
      .help = "Where to run: cpu, cuda, cuda:N, reference, or auto for the faster of CPU and GPU."},

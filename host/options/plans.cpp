@@ -9,6 +9,7 @@
 #include "covey/error.hpp"
 #include "host/options/score_plans.hpp"
 #include "host/options/shared_bindings.hpp"
+#include "host/options/sweep_config.hpp"
 #include "host/options/value.hpp"
 #include "host/options/words.hpp"
 
@@ -117,6 +118,8 @@ void bind_bench(Binder& option, const Config& config, BenchPlan& plan) {
   bind_work(option, config, plan.fit);
   option("repeats", plan.repeats);
   option("row_counts", plan.row_counts);
+  option("out", plan.fit.output.folder);
+  option("overwrite", plan.fit.output.overwrite);
 }
 
 PredictPlan bind_predict(Binder& option, const Config& config) {
@@ -266,6 +269,7 @@ std::vector<Setting> default_settings(Command command, const Method& method) {
   switch (command) {
     case Command::run:
       bind_blobs(binder, nothing, blobs, in_fit);
+      bind_sweep(binder);
       [[fallthrough]];
     case Command::fit:
       bind_fit(binder, nothing, of_file);

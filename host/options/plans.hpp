@@ -55,7 +55,7 @@ struct FitPlan {
 };
 
 struct BenchPlan {
-  /// It has no output.
+  /// Of its output, only the folder and `overwrite` count. With no folder, nothing is written.
   FitPlan fit;
   std::int64_t repeats = 3;
   Numbers row_counts;

@@ -97,6 +97,7 @@ std::optional<Value> parse_typed(Type type, std::string_view text) {
     case Type::paths:
       return Words{std::string{text}};
     case Type::columns:
+    case Type::words:
       return split(text, ",");
     case Type::numbers:
       return parse_numbers(text);
@@ -131,6 +132,8 @@ std::string expected_type(const Option& option) {
       return "a column";
     case Type::columns:
       return "a list of columns";
+    case Type::words:
+      return "a list";
     case Type::numbers:
       return "a list of numbers" + format_range(option);
     case Type::points:

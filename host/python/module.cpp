@@ -14,6 +14,8 @@
 #include "host/python/options.hpp"
 #include "host/python/watch.hpp"
 #include "host/run/run.hpp"
+#include "host/run/scoring.hpp"
+#include "host/sweep/sweep.hpp"
 
 namespace covey::python {
 namespace {
@@ -36,8 +38,18 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
-nb::bytes run_config(Config config, const std::vector<Flag>& flags, bool verbose) {
-  config.override_with(config_of(flags));
+std::string result_of(SweepConfig config, const Config& flags, bool is_dry, const RunHooks& hooks) {
+  if (is_dry) return list_runs(config, flags, hooks).json;
+  if (is_sweep(config, flags)) return run_sweep(config, flags, hooks).json;
+  config.shared.override_with(flags);
+  if (config.shared.find("k_range") != nullptr)
+    return report_json(run_choose_k(config.shared, hooks));
+  return report_json(run_fit(config.shared, hooks));
+}
+
+nb::bytes run_config(const ConfigText& text, const std::vector<Flag>& flags, bool is_dry,
+                     bool verbose) {
+  const Config overrides = config_of(flags);
   Watch watch{verbose};
   const Compute followed = watch.follow({});
   const RunHooks hooks{
@@ -45,7 +57,8 @@ nb::bytes run_config(Config config, const std::vector<Flag>& flags, bool verbose
         watch.report({.stage = "fitting"});
         watch.throw_if_interrupted();
       }};
-  return nb::bytes{watch.run([&] { return report_json(run_fit(config, hooks)); }).c_str()};
+  const auto work = [&] { return result_of(parse_sweep_config(text), overrides, is_dry, hooks); };
+  return nb::bytes{watch.run(work).c_str()};
 }
 
 // The words are bytes, since a path need not be UTF-8.
@@ -67,13 +80,13 @@ NB_MODULE(_core, module) {
   bind_options(module);
   bind_model(module);
   bind_fitting(module);
-  module.def("run_file",
-             [](const std::filesystem::path& file, const std::vector<Flag>& flags, bool verbose) {
-               return run_config(read_config(file), flags, verbose);
-             });
-  module.def("run_json", [](const std::string& json, const std::vector<Flag>& flags, bool verbose) {
-    return run_config(parse_config(json, "config", ""), flags, verbose);
+  module.def("run_file", [](const std::filesystem::path& file, const std::vector<Flag>& flags,
+                            bool is_dry, bool verbose) {
+    return run_config(read_config_text(file), flags, is_dry, verbose);
   });
+  module.def("run_json",
+             [](const std::string& json, const std::vector<Flag>& flags, bool is_dry,
+                bool verbose) { return run_config({json, "config"}, flags, is_dry, verbose); });
   module.def("run_program", run_program);
 }
 

@@ -9,7 +9,6 @@
 #include "host/output/model_file.hpp"
 #include "host/output/output_folder.hpp"
 #include "host/output/row_files.hpp"
-#include "host/run/blobs.hpp"
 #include "host/run/dominance.hpp"
 #include "host/run/scoring.hpp"
 #include "host/run/stages.hpp"
@@ -126,8 +125,7 @@ Report run_fit(const Config& config, const RunHooks& hooks) {
 
   const Stopwatch reading;
   hooks.report({.stage = plan.blobs ? "generating" : "reading"});
-  const Dataset data =
-      plan.blobs ? generate_dataset(*plan.blobs, plan.read, threads) : read_dataset(plan.read);
+  const Dataset data = load_data(plan, threads);
   const std::optional<Matrix> start = read_start(plan, data);
   const double read_seconds = reading.seconds();
   scores_for(plan.scores, data.truth.has_value());  // refuses before a long fit

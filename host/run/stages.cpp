@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "host/engine/device_choice.hpp"
+#include "host/run/blobs.hpp"
 #include "host/run/label_file.hpp"
 
 namespace covey {
@@ -14,6 +15,10 @@ void require_device(const Compute& compute) {
 std::string title_of(const ReadOptions& read) {
   if (read.paths.empty()) return "generated";
   return read.paths.front() == "-" ? "stdin" : std::filesystem::path{read.paths.front()}.stem();
+}
+
+Dataset load_data(const FitPlan& plan, const Threads& threads) {
+  return plan.blobs ? generate_dataset(*plan.blobs, plan.read, threads) : read_dataset(plan.read);
 }
 
 std::optional<Matrix> read_start(const FitPlan& plan, const Dataset& data) {

@@ -7,6 +7,7 @@
 
 #include "host/io/dataset.hpp"
 #include "host/options/plans.hpp"
+#include "kernels/threads.hpp"
 
 namespace covey {
 
@@ -25,6 +26,9 @@ void require_device(const Compute& compute);
 
 /// What the data is called in the name of a new folder.
 std::string title_of(const ReadOptions& read);
+
+/// Reads or generates the rows.
+Dataset load_data(const FitPlan& plan, const Threads& threads);
 
 /// What `bind_method` takes beside the data: the plan's starting centres or members, if any.
 std::optional<Matrix> read_start(const FitPlan& plan, const Dataset& data);

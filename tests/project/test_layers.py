@@ -18,6 +18,8 @@ LAYERS = [
     ["host/output"],
     ["host/options"],
     ["host/run"],
+    ["host/report"],
+    ["host/sweep"],
     ["host/cli"],
     ["host/python"],
 ]

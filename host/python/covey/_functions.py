@@ -58,16 +58,23 @@ def fitness(
 
 
 def _as_json(value: Any) -> object:
+    if isinstance(value, range):
+        return list(value)
     return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
 
 
 def run(
-    config: str | os.PathLike[str] | Mapping[str, Any], *, verbose: bool = False, **options: Any
+    config: str | os.PathLike[str] | Mapping[str, Any],
+    *,
+    dry_run: bool = False,
+    verbose: bool = False,
+    **options: Any,
 ) -> dict[str, Any]:
     """Does what `covey run` does, and returns what it writes to result.json.
 
     `config` is the path of a JSON config, or its content. Keywords override it, as flags do:
-    `run("customers.json", k=5, out="runs/five")`.
+    `run("customers.json", k=5, out="runs/five")`. A sweep's "summary" and "tests" are lists that
+    `pandas.DataFrame` takes; runs that fail raise nothing, but warn and are counted in "failed".
     """
     plain = json.loads(json.dumps(options, default=_as_json))
     flags = [
@@ -77,9 +84,10 @@ def run(
         if item is not None
     ]
     if isinstance(config, Mapping):
-        text = _core.run_json(json.dumps(dict(config), default=_as_json), flags, bool(verbose))
+        content = json.dumps(dict(config), default=_as_json)
+        text = _core.run_json(content, flags, bool(dry_run), bool(verbose))
     else:
-        text = _core.run_file(config, flags, bool(verbose))
+        text = _core.run_file(config, flags, bool(dry_run), bool(verbose))
     report: dict[str, Any] = json.loads(text)
     warn(report["warnings"], stacklevel=2)
     return report
