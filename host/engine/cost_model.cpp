@@ -1,4 +1,4 @@
-// The CPU's constants are fitted to the timings in docs/performance.md. The GPU's are published
+// The CPU's constants are fitted to timings on a Zen 5. The GPU's are published
 // peaks and counted instructions, with a guess at the share of them that kernels reach.
 #include "host/engine/cost_model.hpp"
 
@@ -90,11 +90,11 @@ double cpu_seconds(const JobSize& job, const CpuProperties& cpu) {
   // To check the rows, touch fresh memory, and find the final labels and objective.
   const double once = pass.rows * (35 + 3.5 * pass.dims) / cycles_a_second;
   if (!job.is_screened) {
-    const double products_a_cycle = (pass.is_float64 ? 2.0 : 4.0) * cpu.lanes;
+    const double products_a_cycle = (pass.is_float64 ? 1.25 : 2.5) * cpu.lanes;
     return once + job.products / (products_a_cycle * cycles_a_second);
   }
   // Narrow integers, and bounds that spare about half of the work.
-  const double products_a_cycle = 0.75 * cpu.lanes * cpu.lanes + (cpu.lanes < 16 ? cpu.lanes : 0);
+  const double products_a_cycle = cpu.lanes * (cpu.lanes < 16 ? 9 : 12);
   const double cycles = pass.products / products_a_cycle + pass.rows * (1.8 + 0.12 * pass.dims);
   const double bytes = pass.rows * (2 * pass.dims + 8);
   return once + passes * std::max(cycles / cycles_a_second, bytes / bytes_a_second);
