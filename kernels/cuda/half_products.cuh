@@ -111,6 +111,8 @@ class Pipeline {
     for (int stage = 0; stage < Stages - 1; ++stage) fetch(stage);
   }
 
+  __device__ __forceinline__ bool has_next() const { return unfetched_ > 1 - Stages; }
+
   __device__ __forceinline__ const uint4* next() {
     cp_async_wait<Stages - 2>();
     if constexpr (Reads == Reader::wgmma) fence_async_proxy();
@@ -301,7 +303,7 @@ struct StreamedProduct {
     Scores scores[pieces];
     int group = 0;
     int chunks_done = 0;
-    for (int item = 0; item < feed.items; ++item) {
+    while (pipeline.has_next()) {
       const uint4* staged = pipeline.next();
       pipeline.refill();
       if (!in.team_has_rows) continue;
