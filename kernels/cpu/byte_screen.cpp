@@ -28,8 +28,9 @@ BytePacker::BytePacker(Backend& backend, const Shape& shape, const ByteKernels& 
       orders_(backend, shape.sets * 2 * shape.k + Tiles::slots),
       sets_(shape.sets) {
   // More rows share each load of a panel, but their scores must leave it room in the cache.
-  const std::int64_t block_rows = round_up(
-      vector_group_rows * std::clamp<std::int64_t>(8192 / slots_, 2, 4), in_tiles_ ? Tiles::rows : 1);
+  const std::int64_t block_rows =
+      round_up(vector_group_rows * std::clamp<std::int64_t>(8192 / slots_, 2, 4),
+               in_tiles_ ? Tiles::rows : 1);
   const std::int64_t gathered_words =
       in_tiles_ ? block_rows * round_up(ceil_div(shape.d, 4), Tiles::step_words) : 0;
   const std::int64_t panels = slots_ / kernels.panel_slots;
@@ -38,7 +39,7 @@ BytePacker::BytePacker(Backend& backend, const Shape& shape, const ByteKernels& 
                         .scores = {backend, block_rows * (slots_ + max_lanes)},
                         .counts = {backend, panels + 2},
                         .candidates = {backend, slots_ + waiting_candidates + max_lanes},
-.gathered = {backend, gathered_words}});
+                        .gathered = {backend, gathered_words}});
   }
 }
 

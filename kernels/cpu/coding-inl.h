@@ -25,7 +25,8 @@ HWY_INLINE void into_frame(const T* point, std::int64_t d, const Frame& frame, f
   }
 }
 
-/// Writes a point's codes, up to `top` in size, and its note. Beyond the squared length `far`, all of it is 0.
+/// Writes a point's codes, up to `top` in size, and its note. Beyond the squared length `far`, all
+/// of it is 0.
 template <class T>
 HWY_INLINE void code_point(const Task& task, const Frame& frame, const T* point, float far,
                            float top, FeatureQuad* out) {
