@@ -36,8 +36,9 @@ HWY_INLINE std::int64_t visit_narrow(const Task& task, Visit visit) {
   const std::int64_t count = (task.end - begin) / double_lanes * double_lanes;
   for (std::int64_t offset = 0; offset < count; offset += double_lanes) {
     const T* values = reader.read(begin + offset, double_lanes);
-    hwy::Prefetch(values + 2048 / sizeof(T));
-    hwy::Prefetch(values + (2048 + 64) / sizeof(T));
+    const char* ahead = reinterpret_cast<const char*>(values) + 2048;
+    hwy::Prefetch(ahead);
+    hwy::Prefetch(ahead + 64);
     NarrowRows rows;
     visit_columns(hn::Rebind<T, Doubles>{}, values, d, narrow_features,
                   [&](std::int64_t f, auto column) HWY_ATTR {

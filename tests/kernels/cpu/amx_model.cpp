@@ -4,6 +4,7 @@
 #include <ucontext.h>
 
 #include <atomic>
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -55,7 +56,7 @@ struct Instruction {
       base = sib & 7;
     }
     require(mod == 1 || (mod == 0 && base != 5), "this addressing is not modelled");
-    std::memcpy(&address, &registers[by_number[base | (~code[1] >> 2 & 8)]], sizeof address);
+    address = std::bit_cast<std::uint8_t*>(registers[by_number[base | (~code[1] >> 2 & 8)]]);
     if (mod == 1) address += static_cast<std::int8_t>(code[length++]);
   }
 
