@@ -69,7 +69,7 @@ COVEY_HD double exp_of_minus(double x) {
   return (even + r * odd) * power * (x < limit ? 1.0 : 0.0);
 }
 
-// The next three reductions are folds. A query's running value starts as open(query). For each
+// The next four reductions are folds. A query's running value starts as open(query). For each
 // target in order, it gets add(..., term(weight(rows, target), distance), running), and then
 // close(...) if the target ends a run.
 
@@ -108,26 +108,31 @@ struct NearestTargets {
   COVEY_HD static void close(std::int64_t, std::int64_t, double&) {}
 };
 
-/// For each query, the sum of weight x distance, or of weight x exp(-rate x distance).
+/// For each query, the sum of weight x distance.
 struct TargetSums {
   double* sums = nullptr;  ///< out [queries]
   /// [targets], in place of the rows' weights, or null.
   const double* factors = nullptr;
-  /// 0 sums the distances themselves.
-  double rate = 0;
 
   COVEY_HD static double open(std::int64_t) { return 0; }
   COVEY_HD double weight(const Rows& rows, const RowSet& targets, std::int64_t target) const {
     return factors != nullptr ? factors[target] : rows.weight(targets[target]);
   }
-  COVEY_HD double term(double weight, double distance) const {
-    return weight * (rate > 0 ? exp_of_minus(rate * distance) : distance);
-  }
+  COVEY_HD static double term(double weight, double distance) { return weight * distance; }
   COVEY_HD static void add(std::int64_t, std::int64_t, double term, double& sum) { sum += term; }
   COVEY_HD static bool ends_run(std::int64_t target, std::int64_t targets) {
     return target + 1 == targets;
   }
   COVEY_HD void close(std::int64_t query, std::int64_t, double& sum) const { sums[query] = sum; }
+};
+
+/// The same of weight x exp(-rate x distance).
+struct GaussianSums : TargetSums {
+  double rate = 1;
+
+  COVEY_HD double term(double weight, double distance) const {
+    return weight * exp_of_minus(rate * distance);
+  }
 };
 
 /// What a silhouette needs of each row's sums of weight x distance by group. Queries and targets
@@ -186,6 +191,10 @@ struct SwapGains {
   /// positive.
   std::int64_t* gains = nullptr;
   std::int32_t* leaving = nullptr;
+  /// Out [targets, `few`], or null. A call with at most that many queries can keep its distances,
+  /// which the winner will need.
+  static constexpr std::int64_t few = 8;
+  double* kept = nullptr;
 
   /// Added to a cost, this rounds it, and the bits of two such sums differ as the costs do.
   static constexpr double rounder = 0x1p52;
@@ -242,7 +251,7 @@ struct SwapGains {
 
 struct PairReduce {
   Pairs pairs;
-  std::variant<NearestTargets, TargetSums, GroupSums, SwapGains> reduction;
+  std::variant<NearestTargets, TargetSums, GaussianSums, GroupSums, SwapGains> reduction;
   /// May be empty. A long call passes it the share that is done now and then, on the calling
   /// thread, and is abandoned if it returns false.
   std::function<bool(double share)> proceed;

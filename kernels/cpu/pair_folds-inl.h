@@ -47,6 +47,8 @@ void fold_tile(const Rows& rows, const PairReduce& call, const Tile& tile, doubl
     fold_as(rows, call.pairs.targets, *nearest, tile, running);
   } else if (const auto* sums = std::get_if<TargetSums>(&call.reduction)) {
     fold_as(rows, call.pairs.targets, *sums, tile, running);
+  } else if (const auto* densities = std::get_if<GaussianSums>(&call.reduction)) {
+    fold_as(rows, call.pairs.targets, *densities, tile, running);
   } else {
     fold_as(rows, call.pairs.targets, std::get<GroupSums>(call.reduction), tile, running);
   }
@@ -70,6 +72,9 @@ HWY_FLATTEN void add_swaps(const Rows& rows, const RowSet& targets, const SwapGa
     const DoubleVec now = hn::Set(tag, costs.now);
     const DoubleVec orphaned = hn::Set(tag, costs.orphaned);
     const double* const distances = tile.values + t * tile_queries;
+    if (swaps.kept != nullptr) {
+      std::copy_n(distances, SwapGains::few, swaps.kept + target * SwapGains::few);
+    }
     std::int64_t* const lost = losses + (swaps.k > 0 ? swaps.owners[target] * stride : 0);
     for (std::int64_t q = 0; q < count; q += double_lanes) {
       const DoubleVec cost = hn::Add(hn::Mul(load_doubles(distances + q), factor), rounder);

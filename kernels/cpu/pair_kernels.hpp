@@ -18,7 +18,7 @@ enum class TileArithmetic : std::uint8_t {
   exact,
   /// |x|^2 + |y|^2 - 2 x.y in float64, to GroupSums::tolerance. For squared and Euclidean only.
   products,
-  /// The same in float32, and lowered so that it is never above the exact distance.
+  /// The same of rows rounded to int16, and lowered so that it is never above the exact distance.
   floors,
 };
 
@@ -31,7 +31,8 @@ struct TileRule {
   double scale = 1;
 };
 
-/// Rows in a rule's terms, as floats where it works in those.
+/// Rows in a rule's terms. For floors, the values are pairs of int16, and the room for
+/// `tile_queries` norms holds two floats a row.
 struct PackedBlock {
   double* values = nullptr;
   double* norms = nullptr;

@@ -204,7 +204,9 @@ class PairReducer::State {
       SwapGains theirs = swaps;
       theirs.gains += first;
       theirs.leaving += first;
-      if (swaps.k > 0 && takes_products(pairs) && some.queries.count >= tile_queries / 2) {
+      const bool may_screen =
+          swaps.k > 0 && takes_products(pairs) && some.queries.count >= tile_queries / 2;
+      if (may_screen && --screen_rests_ < 0) {
         price(some, theirs, TileArithmetic::floors);
         settle(some, theirs);
       } else {
@@ -217,8 +219,9 @@ class PairReducer::State {
   void settle(Pairs pairs, const SwapGains& swaps) {
     std::array<std::int64_t, chunk_queries> places{};
     std::array<std::int64_t, chunk_queries> numbers{};
+    const std::int64_t screened = pairs.queries.count;
     std::int64_t open = 0;
-    for (std::int64_t q = 0; q < pairs.queries.count; ++q) {
+    for (std::int64_t q = 0; q < screened; ++q) {
       if (swaps.gains[q] == 0) continue;
       places[open] = q;
       numbers[open++] = pairs.queries[q];
@@ -231,6 +234,8 @@ class PairReducer::State {
     exactly.leaving = leaving.data();
     pairs.queries = {numbers.data(), open};
     price(pairs, exactly, TileArithmetic::exact);
+    const std::int64_t in_vain = std::count(gains.begin(), gains.begin() + open, 0);
+    if (2 * in_vain > screened) screen_rests_ = 8;
     for (std::int64_t i = 0; i < open; ++i) {
       swaps.gains[places[i]] = gains[i];
       swaps.leaving[places[i]] = leaving[i];
@@ -282,6 +287,8 @@ class PairReducer::State {
   PairKernels kernels_;
   std::vector<Worker> workers_;
   std::int64_t chunks_ = 0;
+  /// The chunks for which the screen stays off, after one in which it settled too little.
+  std::int64_t screen_rests_ = 0;
 };
 
 PairReducer::PairReducer(Backend& backend, const Workers& workers, std::string_view instructions)

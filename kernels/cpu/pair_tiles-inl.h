@@ -44,36 +44,66 @@ HWY_INLINE double convert_row(const From* HWY_RESTRICT row, const TileRule& rule
   return fold_halves(tag, squares);
 }
 
-/// A float32 product, with the rounding of its inputs, the sums and a root, errs by less than
-/// (d + 16) 2^-24 of the two norms; twice that comes off each. The scale keeps queries within 1 in
-/// every feature, so a row that would overflow is at least 2^49 from all of them.
-HWY_INLINE float lowered_norm(double norm, std::int64_t d, float* values) {
-  if (norm < 0x1p100) {
-    return static_cast<float>(norm * (1 - static_cast<double>(d + 16) * 0x1p-23) - 0x1p-90);
-  }
-  std::fill_n(values, d, 0);
-  return 0x1p97F;
+template <class T>
+T* as(double* memory) {
+  return reinterpret_cast<T*>(memory);
 }
+
+/// Rounds a row to int16 in units of a 32000th of its length, so that no product overflows, and
+/// writes its lowered norm and, `tile_queries` further on, its unit.
+///
+/// Rounding moves a row by at most e = sqrt(d) / 64000 of its length, and so an expansion by
+/// (2e + e^2) of the two norms. That comes off each norm, and 2^-19 for the float32 steps.
+HWY_INLINE void round_row(float* row, double norm, std::int64_t d, FeaturePair* out, float* facts) {
+  if (!(norm < 0x1p100)) {
+    // Every query is within 1 of the origin, and so at least 2^49 from this row.
+    facts[0] = 0x1p97F;
+    facts[tile_queries] = 0;
+    std::fill_n(out, ceil_div(d, 2), 0);
+    return;
+  }
+  const double bound = std::max(norm, 0x1p-60);
+  const double unit = std::sqrt(bound) / 32000;
+  facts[0] = static_cast<float>(norm - (2.1 / 64000 * std::sqrt(d) + 0x1p-19) * bound);
+  facts[tile_queries] = static_cast<float>(unit);
+  if (double_lanes == 1) row[d] = 0;  // wider vectors have padded an odd row already
+  const FloatVec factor = hn::Set(Floats{}, static_cast<float>(1 / unit));
+  const hn::Rebind<std::int16_t, Ints> shorts;
+  for (std::int64_t f = 0; f < round_up(d, 2); f += int_lanes) {
+    const IntVec rounded = hn::NearestInt(hn::Mul(hn::LoadU(Floats{}, row + f), factor));
+    hn::StoreU(hn::DemoteTo(shorts, rounded), shorts, reinterpret_cast<std::int16_t*>(out) + f);
+  }
+}
+
+/// In values of type T.
+template <class T>
+std::int64_t row_length(std::int64_t d) {
+  return std::is_same_v<T, double> ? d : ceil_div(d, 2);
+}
+
+template <class T>
+using Norm = std::conditional_t<std::is_same_v<T, double>, double, float>;
 
 template <class From, class To>
 HWY_NOINLINE void load_rows(const Task& task, const TileRule& rule, const RowSet& rows,
-                            std::int64_t padded, To* values, To* norms) {
+                            std::int64_t padded, To* values, Norm<To>* norms) {
   constexpr std::int64_t ahead = 4;
   const RowReader<From> reader{task};
-  for (std::int64_t i = 0; i < padded; ++i, values += rule.d) {
+  for (std::int64_t i = 0; i < padded; ++i, values += row_length<To>(rule.d)) {
     if (i + ahead < rows.count) reader.prefetch(rows[i + ahead]);
-    const double norm = convert_row(reader.read(rows[std::min(i, rows.count - 1)]), rule, values);
-    if constexpr (std::is_same_v<To, float>) {
-      norms[i] = lowered_norm(norm, rule.d, values);
+    const From* const row = reader.read(rows[std::min(i, rows.count - 1)]);
+    if constexpr (std::is_same_v<To, double>) {
+      norms[i] = convert_row(row, rule, values);
     } else {
-      norms[i] = norm;
+      float* const centered = as<float>(task.scratch.widened.data());
+      round_row(centered, convert_row(row, rule, centered), rule.d, values, norms + i);
     }
   }
 }
 
 template <class To>
 void load_as(const Task& task, const TileRule& rule, const RowSet& rows, std::int64_t padded,
-             To* values, To* norms) {
+             To* values, Norm<To>* norms) {
   if (task.rows.dtype == DType::float32) {
     load_rows<float>(task, rule, rows, padded, values, norms);
   } else {
@@ -81,31 +111,27 @@ void load_as(const Task& task, const TileRule& rule, const RowSet& rows, std::in
   }
 }
 
-template <class T>
-T* as(double* memory) {
-  return reinterpret_cast<T*>(memory);
-}
-
 void load_block(const Task& task, const TileRule& rule, const PackedBlock& out,
                 std::int64_t padded) {
   if (rule.arithmetic == TileArithmetic::floors) {
-    load_as(task, rule, out.rows, padded, as<float>(out.values), as<float>(out.norms));
+    load_as(task, rule, out.rows, padded, as<FeaturePair>(out.values), as<float>(out.norms));
   } else {
     load_as(task, rule, out.rows, padded, out.values, out.norms);
   }
 }
 
-/// Panels of [d, width].
+/// Panels of [row length, width].
 template <class T>
 void load_panels(const Task& task, const TileRule& rule, const PackedBlock& out, double* spare,
                  std::int64_t width) {
+  const std::int64_t length = row_length<T>(rule.d);
   const std::int64_t padded = round_up(out.rows.count, std::max(width, query_multiple));
   for (std::int64_t first = 0; first < padded; first += lanes_of<T>) {
     const RowSet some = out.rows.slice(std::min(first, out.rows.count - 1), lanes_of<T>);
-    load_as(task, rule, some, lanes_of<T>, as<T>(spare), as<T>(out.norms) + first);
+    load_as(task, rule, some, lanes_of<T>, as<T>(spare), as<Norm<T>>(out.norms) + first);
     const std::int64_t lane = first & (width - 1);
-    T* const panel = as<T>(out.values) + (first - lane) * rule.d + lane;
-    visit_columns(Lanes<T>{}, as<T>(spare), rule.d, rule.d,
+    T* const panel = as<T>(out.values) + (first - lane) * length + lane;
+    visit_columns(Lanes<T>{}, as<T>(spare), length, length,
                   [&](std::int64_t f, hn::Vec<Lanes<T>> column)
                       HWY_ATTR { hn::StoreU(column, Lanes<T>{}, panel + f * width); });
   }
@@ -113,19 +139,22 @@ void load_panels(const Task& task, const TileRule& rule, const PackedBlock& out,
 
 void load_across(const Task& task, const TileRule& rule, const PackedBlock& out, double* spare) {
   if (rule.arithmetic == TileArithmetic::floors) {
-    load_panels<float>(task, rule, out, spare, product_vectors * lanes_of<float>);
+    load_panels<FeaturePair>(task, rule, out, spare, product_vectors * int_lanes);
   } else {
     const std::int64_t vectors = rule.arithmetic == TileArithmetic::exact ? 1 : product_vectors;
     load_panels<double>(task, rule, out, spare, vectors * double_lanes);
   }
 }
 
+/// Some processors add in other units than they multiply in. Taking b x 1 from a gives the same
+/// bits as a - b, and evens out their work.
 template <Kind Metric>
-HWY_INLINE DoubleVec term_of(DoubleVec a, DoubleVec b) {
+HWY_INLINE DoubleVec term_of(DoubleVec a, DoubleVec b, bool multiplies) {
   if constexpr (Metric == Kind::mismatches) {
     return hn::IfThenZeroElse(hn::Eq(a, b), hn::Set(Doubles{}, 1));
   }
-  const DoubleVec difference = hn::Sub(a, b);
+  const DoubleVec difference =
+      multiplies ? hn::NegMulAdd(b, hn::Set(Doubles{}, 1), a) : hn::Sub(a, b);
   return Metric == Kind::manhattan ? hn::Abs(difference) : hn::Mul(difference, difference);
 }
 
@@ -144,7 +173,7 @@ HWY_INLINE void measure_exactly(const double* panel, const double* targets, std:
       const DoubleVec queries = load_doubles(panel + (first + i) * double_lanes);
       for (int t = 0; t < Targets; ++t) {
         const DoubleVec target = hn::Set(Doubles{}, targets[t * d + first + i]);
-        sums[t][i] = hn::Add(sums[t][i], term_of<Metric>(queries, target));
+        sums[t][i] = hn::Add(sums[t][i], term_of<Metric>(queries, target, i % 2 == 1));
       }
     }
   };
@@ -179,11 +208,9 @@ HWY_NOINLINE HWY_FLATTEN void exact_tile(const TileRule& rule, const PackedBlock
   }
 }
 
-/// Writes |x|^2 + |y|^2 - 2 x.y for a panel and `product_targets` rows. Returns whether any is
-/// below `cancelling` times its two norms.
-template <class T>
-HWY_NOINLINE bool expand(const T* panel, const T* query_norms, const T* targets,
-                         const T* target_norms, std::int64_t d, T cancelling, T* out) {
+/// Calls take(target, first query, products) for a panel and `product_targets` rows of this length.
+template <class T, class Take>
+HWY_INLINE void multiply(const T* panel, const T* targets, std::int64_t length, Take take) {
   const Lanes<T> tag;
   using Vec = hn::Vec<Lanes<T>>;
   Vec sums[product_targets][product_vectors];
@@ -194,48 +221,58 @@ HWY_NOINLINE bool expand(const T* panel, const T* query_norms, const T* targets,
   do {
     Vec queries[product_vectors];
     for (int v = 0; v < product_vectors; ++v) queries[v] = hn::LoadU(tag, panel + v * lanes_of<T>);
+    HWY_UNROLL(6)
     for (int t = 0; t < product_targets; ++t) {
-      const Vec target = hn::Set(tag, targets[t * d + f]);
+      const Vec target = hn::Set(tag, targets[t * length + f]);
+      HWY_UNROLL(4)
       for (int v = 0; v < product_vectors; ++v) {
-        sums[t][v] = hn::MulAdd(target, queries[v], sums[t][v]);
+        if constexpr (std::is_same_v<T, double>) {
+          sums[t][v] = hn::MulAdd(target, queries[v], sums[t][v]);
+        } else {
+          sums[t][v] = add_pair_products(sums[t][v], target, queries[v]);
+        }
       }
     }
     panel += product_vectors * lanes_of<T>;
-  } while (++f < d);
-
-  Vec least = hn::Zero(tag);
+  } while (++f < length);
   HWY_UNROLL(6)
   for (int t = 0; t < product_targets; ++t) {
     HWY_UNROLL(4)
-    for (int v = 0; v < product_vectors; ++v) {
-      const Vec norms =
-          hn::Add(hn::Set(tag, target_norms[t]), hn::LoadU(tag, query_norms + v * lanes_of<T>));
-      const Vec squared = hn::NegMulAdd(hn::Set(tag, 2), sums[t][v], norms);
-      hn::StoreU(squared, tag, out + t * tile_queries + v * lanes_of<T>);
-      if constexpr (std::is_same_v<T, double>) {
-        least = hn::Min(least, hn::NegMulAdd(hn::Set(tag, cancelling), norms, squared));
-      }
-    }
+    for (int v = 0; v < product_vectors; ++v) take(t, v * lanes_of<T>, sums[t][v]);
   }
-  return !hn::AllFalse(tag, hn::Lt(least, hn::Zero(tag)));
+}
+
+/// Writes the lowered |x|^2 + |y|^2 - 2 x.y of rounded rows.
+HWY_NOINLINE HWY_FLATTEN void expand_rounded(const FeaturePair* panel, const float* query_facts,
+                                             const FeaturePair* targets, const float* target_facts,
+                                             std::int64_t length, float* HWY_RESTRICT out) {
+  const Floats tag;
+  multiply(panel, targets, length, [&](int t, std::int64_t q, IntVec products) HWY_ATTR {
+    const FloatVec norms = hn::Add(hn::Set(tag, target_facts[t]), hn::LoadU(tag, query_facts + q));
+    const FloatVec units = hn::Mul(hn::Set(tag, 2 * target_facts[tile_queries + t]),
+                                   hn::LoadU(tag, query_facts + tile_queries + q));
+    hn::StoreU(hn::NegMulAdd(units, hn::ConvertTo(tag, products), norms), tag,
+               out + t * tile_queries + q);
+  });
 }
 
 HWY_NOINLINE void floor_tile(const TileRule& rule, const PackedBlock& queries,
                              const PackedBlock& targets, double* tile) {
-  constexpr std::int64_t width = product_vectors * lanes_of<float>;
-  const Lanes<float> tag;
-  const std::int64_t d = rule.d;
+  constexpr std::int64_t width = product_vectors * int_lanes;
+  const Floats tag;
+  const std::int64_t length = row_length<FeaturePair>(rule.d);
   const bool takes_root = rule.kind == Kind::euclidean;
   const DoubleVec unit =
       hn::Set(Doubles{}, 1 / (takes_root ? rule.scale : rule.scale * rule.scale));
   HWY_ALIGN float found[product_targets * tile_queries];
   for (std::int64_t q = 0; q < queries.rows.count; q += width) {
     for (std::int64_t t = 0; t < targets.rows.count; t += product_targets) {
-      expand(as<float>(queries.values) + q * d, as<float>(queries.norms) + q,
-             as<float>(targets.values) + t * d, as<float>(targets.norms) + t, d, 0.0F, found);
+      expand_rounded(as<FeaturePair>(queries.values) + q * length, as<float>(queries.norms) + q,
+                     as<FeaturePair>(targets.values) + t * length, as<float>(targets.norms) + t,
+                     length, found);
       for (std::int64_t row = 0; row < product_targets; ++row) {
         float* const values = found + row * tile_queries;
-        for (std::int64_t i = 0; i < width; i += lanes_of<float>) {
+        for (std::int64_t i = 0; i < width; i += int_lanes) {
           const auto squared = hn::Max(hn::Load(tag, values + i), hn::Zero(tag));
           hn::Store(takes_root ? hn::Sqrt(squared) : squared, tag, values + i);
         }
@@ -246,6 +283,21 @@ HWY_NOINLINE void floor_tile(const TileRule& rule, const PackedBlock& queries,
       }
     }
   }
+}
+
+/// Writes |x|^2 + |y|^2 - 2 x.y. Returns whether any is below `cancelling` times its two norms.
+HWY_NOINLINE HWY_FLATTEN bool expand(const double* panel, const double* query_norms,
+                                     const double* targets, const double* target_norms,
+                                     std::int64_t d, double cancelling, double* HWY_RESTRICT out) {
+  const Doubles tag;
+  DoubleVec least = hn::Zero(tag);
+  multiply(panel, targets, d, [&](int t, std::int64_t q, DoubleVec products) HWY_ATTR {
+    const DoubleVec norms = hn::Add(hn::Set(tag, target_norms[t]), load_doubles(query_norms + q));
+    const DoubleVec squared = hn::NegMulAdd(hn::Set(tag, 2), products, norms);
+    hn::StoreU(squared, tag, out + t * tile_queries + q);
+    least = hn::Min(least, hn::NegMulAdd(hn::Set(tag, cancelling), norms, squared));
+  });
+  return !hn::AllFalse(tag, hn::Lt(least, hn::Zero(tag)));
 }
 
 /// Measures directly what cancelled in an expansion of `width` queries from `q` and targets from
@@ -275,8 +327,8 @@ HWY_NOINLINE void product_tile(const Rows& rows, const TileRule& rule, const Pac
   for (std::int64_t q = 0; q < round_up(queries.rows.count, query_multiple); q += width) {
     for (std::int64_t t = 0; t < targets.rows.count; t += product_targets) {
       double* const out = tile + t * tile_queries + q;
-      if (expand<double>(queries.values + q * d, queries.norms + q, targets.values + t * d,
-                         targets.norms + t, d, cancelling, out)) {
+      if (expand(queries.values + q * d, queries.norms + q, targets.values + t * d,
+                 targets.norms + t, d, cancelling, out)) {
         mend(rows, queries, targets, q, t, width, cancelling, tile);
       }
       for (std::int64_t row = 0; rule.kind == Kind::euclidean && row < product_targets; ++row) {
@@ -289,8 +341,8 @@ HWY_NOINLINE void product_tile(const Rows& rows, const TileRule& rule, const Pac
   }
 }
 
-void measure_tile(const Rows& rows, const TileRule& rule, const PackedBlock& queries,
-                  const PackedBlock& targets, double* tile) {
+void measure_pairs(const Rows& rows, const TileRule& rule, const PackedBlock& queries,
+                   const PackedBlock& targets, double* tile) {
   if (rule.arithmetic == TileArithmetic::floors) {
     floor_tile(rule, queries, targets, tile);
   } else if (rule.arithmetic == TileArithmetic::products) {

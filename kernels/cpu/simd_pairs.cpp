@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "kernels/cpu/pair_kernels.hpp"
+#include "kernels/cpu/simd.hpp"
 #include "kernels/cpu/targets.hpp"
 #include "kernels/host_backend.hpp"
 
@@ -19,6 +20,7 @@
 
 #include "kernels/cpu/rows-inl.h"
 #include "kernels/cpu/transpose-inl.h"
+#include "kernels/cpu/tiles-inl.h"
 #include "kernels/cpu/pair_tiles-inl.h"
 #include "kernels/cpu/pair_folds-inl.h"
 // clang-format on
@@ -28,7 +30,7 @@ namespace covey::cpu::HWY_NAMESPACE {
 namespace {
 
 PairKernels kernels_for_pairs() {
-  return {load_block, load_across, measure_tile, read_given, fold_tile, add_swaps, add_both_ways};
+  return {load_block, load_across, measure_pairs, read_given, fold_tile, add_swaps, add_both_ways};
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ void TileWalker::reserve(const Pairs& pairs) {
   grow(tile_, tile_targets * tile_queries);
   if (pairs.metric.kind == Dissimilarity::Kind::given) return;
   const std::int64_t d = task_.rows.d;
-  // A panel of floats takes the room of half a tile's doubles. Vector stores run past a row's end.
+  // A tile of rounded rows fits in half a tile of doubles. Vector stores run past a row's end.
   grow(queries_, std::min(round_up(pairs.queries.count, tile_queries / 2), chunk_queries) * d);
   grow(targets_, std::clamp<std::int64_t>(round_up(pairs.targets.count, 6), 12, tile_targets) * d +
                      max_lanes);
@@ -61,9 +61,9 @@ void TileWalker::center_on_queries() {
 }
 
 PackedBlock TileWalker::query_block(std::int64_t offset) {
-  const std::int64_t start = rule_.arithmetic == TileArithmetic::floors ? offset / 2 : offset;
-  return {queries_.data() + start * rule_.d, &query_norms_[offset],
-          chosen_.slice(offset, tile_queries)};
+  const bool is_rounded = rule_.arithmetic == TileArithmetic::floors;
+  const std::int64_t start = is_rounded ? offset / 2 * ceil_div(rule_.d, 2) : offset * rule_.d;
+  return {queries_.data() + start, &query_norms_[offset], chosen_.slice(offset, tile_queries)};
 }
 
 void TileWalker::walk(std::int64_t begin, std::int64_t end,

@@ -43,7 +43,7 @@ class TileWalker {
   Buffer<double> origin_;
   Buffer<double> tile_;
   std::array<double, chunk_queries> query_norms_{};
-  std::array<double, tile_targets> target_norms_{};
+  std::array<double, tile_queries> target_norms_{};
 };
 
 }  // namespace covey::cpu

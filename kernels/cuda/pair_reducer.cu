@@ -155,6 +155,7 @@ __global__ void __launch_bounds__(threads)
       const std::int64_t target = start + own_target(i);
       if (target >= pairs.targets.count || query >= pairs.queries.count) continue;
       const SwapGains::Costs costs = swaps.costs(target, rows.weight(pairs.targets[target]));
+      if (swaps.kept != nullptr) swaps.kept[target * SwapGains::few + query] = distances[i];
       const double cost = costs.at(distances[i]);
       gain += costs.gain(cost);
       if (swaps.k == 0) continue;

@@ -28,7 +28,9 @@ void reduce(const Rows& rows, const Pairs& pairs, std::int64_t query, const Swap
   std::vector<std::int64_t> losses(swaps.k);
   for (std::int64_t target = 0; target < pairs.targets.count; ++target) {
     const SwapGains::Costs costs = swaps.costs(target, rows.weight(pairs.targets[target]));
-    const double cost = costs.at(distance(rows, pairs, query, target));
+    const double between = distance(rows, pairs, query, target);
+    if (swaps.kept != nullptr) swaps.kept[target * SwapGains::few + query] = between;
+    const double cost = costs.at(between);
     gain += costs.gain(cost);
     if (swaps.k > 0) losses[swaps.owners[target]] += costs.loss(cost);
   }

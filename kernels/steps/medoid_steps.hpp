@@ -14,12 +14,14 @@ struct TwoNearest {
   std::int32_t* medoids;
 };
 
-/// Takes in a new medoid number `slot`, at these distances. Rows that this leaves without a known
-/// second are listed, in any order: by their place, and by their number in `members` (or null).
+/// Takes in a new medoid number `slot`, at distances `stride` apart. Rows that this leaves without
+/// a known second are listed, in any order: by their place, and by their number in `members` (or
+/// null).
 struct AdmitMedoid {
   TwoNearest two;
   std::int32_t slot;
   const double* distances;
+  std::int64_t stride;
   const std::int64_t* members;
   std::int64_t* lost_count;
   std::int64_t* lost_places;
@@ -28,7 +30,7 @@ struct AdmitMedoid {
   COVEY_HD std::int64_t size() const { return two.count; }
   COVEY_HD void operator()(std::int64_t first) const {
     const std::int64_t second = two.count + first;
-    const double distance = distances[first];
+    const double distance = distances[first * stride];
     if (distance > two.distances[second]) {
       if (two.medoids[first] != slot && two.medoids[second] != slot) return;
       const std::int64_t at = atomic_add(lost_count, 1);

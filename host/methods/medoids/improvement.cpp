@@ -90,10 +90,9 @@ class Improver {
   /// Makes the best swap, and then prices the next few offers again, until none is left. Returns
   /// whether it made any.
   bool take_offers(std::vector<Offer> fresh) {
-    constexpr std::int64_t few = 8;
     RowNumbers waiting;  // the best last
     bool swapped = false;
-    for (std::int64_t count = few;; count *= 2) {
+    for (std::int64_t count = SwapGains::few;; count *= 2) {
       std::erase_if(fresh, [&](const Offer& offer) { return offer.gain <= set_.noise(); });
       if (!fresh.empty()) {
         std::ranges::sort(fresh, {},
@@ -102,7 +101,7 @@ class Improver {
         fresh.pop_back();
         for (const Offer& offer : fresh) waiting.push_back(offer.row);
         swapped = true;
-        count = few;
+        count = SwapGains::few;
       }
       if (waiting.empty() || engine_.must_stop(closing_seconds_)) return swapped;
       const auto rest = waiting.end() - std::min(count, std::ssize(waiting));

@@ -13,11 +13,15 @@ Matrix original_rows(const PreparedRows& data, const RowNumbers& numbers) {
   const MatrixView& all = data.original();
   Matrix values{data.rows().dtype, std::ssize(numbers), all.cols};
   for (std::int64_t i = 0; i < values.rows(); ++i) {
-    MatrixView row = all;
-    row.data = rows_of(all).address(numbers[i], 0);
-    row.rows = 1;
-    const HostCopy copy = all.gpu >= 0 ? GpuMatrix{row}.download() : HostCopy{.view = row};
-    for (std::int64_t f = 0; f < all.cols; ++f) values.set(i, f, copy.view(0, f));
+    HostCopy source{.view = all};
+    if (all.gpu >= 0) {
+      MatrixView row = all;
+      row.data = rows_of(all).address(numbers[i], 0);
+      row.rows = 1;
+      source = GpuMatrix{row}.download();
+    }
+    const std::int64_t at = all.gpu >= 0 ? 0 : numbers[i];
+    for (std::int64_t f = 0; f < all.cols; ++f) values.set(i, f, source.view(at, f));
   }
   return values;
 }

@@ -15,7 +15,8 @@ MedoidSet::MedoidSet(Engine& engine, const RowList& members, std::int64_t k)
       lost_(engine.allocate<std::int64_t>(1 + 2 * members.size())),
       queries_(engine.allocate<std::int64_t>(block)),
       gains_(engine.allocate<std::int64_t>(block)),
-      leaving_(engine.allocate<std::int32_t>(block)) {}
+      leaving_(engine.allocate<std::int32_t>(block)),
+      kept_(engine.allocate<double>(members.size() * SwapGains::few)) {}
 
 void MedoidSet::find_nearest(RowSet queries, RowSet medoids, const NearestTargets& out) {
   engine_.pair_reduce({{engine_.data().dissimilarity(), queries, medoids}, out});
@@ -41,17 +42,22 @@ void MedoidSet::place(std::int32_t slot, std::int64_t row) {
   medoids_[slot] = row;
   costs_.clear();
   engine_.upload(listed_medoids_.data() + slot, &row, 1);
-  NearestTargets fresh = found_.out;
-  fresh.count = 1;
-  find_nearest(members_.set(), {.count = 1, .first = row}, fresh);
-  ++rows_priced_;
+  const std::int64_t column = std::ranges::find(kept_rows_, row) - kept_rows_.begin();
+  const bool is_kept = column < std::ssize(kept_rows_);
+  if (!is_kept) {
+    NearestTargets fresh = found_.out;
+    fresh.count = 1;
+    find_nearest(members_.set(), {.count = 1, .first = row}, fresh);
+    ++rows_priced_;
+  }
 
   const std::int64_t none = 0;
   engine_.upload(lost_.data(), &none, 1);
   std::int64_t* const lost_places = lost_.data() + 1;
   std::int64_t* const lost_rows = lost_places + members_.size();
-  engine_.for_each({steps::AdmitMedoid{two_nearest(), slot, fresh.distances, members_.set().listed,
-                                       lost_.data(), lost_places, lost_rows}});
+  engine_.for_each({steps::AdmitMedoid{
+      two_nearest(), slot, is_kept ? kept_.data() + column : found_.distances.data(),
+      is_kept ? SwapGains::few : 1, members_.set().listed, lost_.data(), lost_places, lost_rows}});
   const std::int64_t lost = replaces ? engine_.download(lost_.data(), 1)[0] : 0;
   if (lost == 0) return;
   NearestTargets again = found_.out;
@@ -101,6 +107,10 @@ std::vector<Offer> MedoidSet::price(Move move, RowSet queries, std::span<const s
                   .k = move == Move::swap ? size() : 0,
                   .gains = gains_.data(),
                   .leaving = leaving_.data()};
+  if (queries.count <= SwapGains::few) {
+    swaps.kept = kept_.data();
+    kept_rows_.assign(rows.begin(), rows.end());
+  }
   swaps.set_grid(total(), members_.size());
   unit_ = 1 / swaps.scale;
   engine_.pair_reduce(

@@ -70,6 +70,9 @@ class MedoidSet {
   Buffer<std::int64_t> queries_;
   Buffer<std::int64_t> gains_;
   Buffer<std::int32_t> leaving_;
+  /// The distances to the last few rows that were priced.
+  Buffer<double> kept_;
+  RowNumbers kept_rows_;
   /// Empty while they are out of date.
   std::vector<double> costs_;
   double total_ = 0;

@@ -69,10 +69,10 @@ Array<double> sum_over_targets(Engine& engine, std::string_view stage, double ti
                                double rate) {
   const auto sums = engine.allocate<double>(pairs.queries.count);
   const Buffer<double> weights = factors.empty() ? Buffer<double>{} : engine.upload(factors);
-  if (!run_pass(engine, stage, time_share,
-                {pairs, TargetSums{sums.data(), weights.data(), rate}})) {
-    return {};
-  }
+  const TargetSums plain{sums.data(), weights.data()};
+  PairReduce call{pairs, plain};
+  if (rate > 0) call.reduction = GaussianSums{plain, rate};
+  if (!run_pass(engine, stage, time_share, std::move(call))) return {};
   return engine.on_host(sums);
 }
 
@@ -86,6 +86,10 @@ RowNumbers draw_by_cost(const std::vector<double>& costs, std::int64_t count, Ra
 }
 
 void check_square(const MatrixView& matrix) {
+  if (matrix.is_sparse()) {
+    throw DataError{{.cause = "a matrix of distances cannot be sparse, since every pair needs one",
+                     .remedy = "give a dense matrix, or the points with another metric"}};
+  }
   if (matrix.rows == matrix.cols) return;
   throw DataError{{
       .cause = fmt::format("a matrix of distances must be square, but this has {} rows and {} "

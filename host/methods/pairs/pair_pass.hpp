@@ -50,7 +50,7 @@ inline constexpr double beyond_time_limit = std::numeric_limits<double>::infinit
 bool run_pass(Engine& engine, std::string_view stage, double time_share, PairReduce call);
 
 /// Each query's sum over the targets, or nothing if the pass was cut short. `factors` is empty, or
-/// takes the place of the targets' weights.
+/// takes the place of the targets' weights. A `rate` makes them GaussianSums.
 Array<double> sum_over_targets(Engine& engine, std::string_view stage, double time_share,
                                const Pairs& pairs, const std::vector<double>& factors = {},
                                double rate = 0);
@@ -75,7 +75,7 @@ struct NearestBuffers {
 RowNumbers draw_by_cost(const std::vector<double>& costs, std::int64_t count, Random random,
                         std::int64_t round);
 
-/// Throws DataError unless the matrix is square.
+/// Throws DataError unless the matrix is square and dense.
 void check_square(const MatrixView& matrix);
 
 /// Under Metric::precomputed, throws DataError unless the rows are a square matrix with no negative
