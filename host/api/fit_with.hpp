@@ -11,7 +11,7 @@ namespace covey {
 /// Checks the options, and returns what work(engine, whether to fit a sample) makes of the rows.
 template <class Method, class Work>
 Result checked_fit(const MatrixView& rows, const Method& method, const Settings& settings,
-                   Work work) {
+                   Work work, const Scaling* known = nullptr) {
   check_shape(rows);
   check_options(method, rows);
   const bool samples = takes_sample(settings, method.k, rows.rows);
@@ -21,11 +21,14 @@ Result checked_fit(const MatrixView& rows, const Method& method, const Settings&
   const JobSize training = job_size(method, trained);
   job.products += training.products;
   job.is_screened = training.is_screened;
-  return with_engine(rows, method.metric, settings, job, [&](Engine& engine) {
-    Result result = work(engine, samples);
-    result.seconds = engine.seconds();
-    return result;
-  });
+  return with_engine(
+      rows, method.metric, settings, job,
+      [&](Engine& engine) {
+        Result result = work(engine, samples);
+        result.seconds = engine.seconds();
+        return result;
+      },
+      known);
 }
 
 /// For a method whose centres label any rows.

@@ -177,6 +177,12 @@ class Planner {
     } else if (is_category(column)) {
       other.most_levels = any_levels;
       add_feature(column, Role::category);
+      const std::int64_t strays = profiles_[column].words + profiles_[column].booleans;
+      if (other.type == ColumnType::mixed && 20 * strays <= profiles_[column].numbers()) {
+        plan_.warnings.push_back(
+            fmt::format("{} holds {} among numbers, and each is a category too",
+                        shown(name(column)), counted(strays, "word")));
+      }
     } else if (is_numeric(other.type)) {
       add_feature(column, Role::feature);
       if (options_.id_column != "none" && is_id_name(name(column))) {

@@ -6,6 +6,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <utility>
 
@@ -31,6 +32,27 @@ std::unique_ptr<Table> open_with_pyarrow(const InputFile& file) {
   auto table = std::make_unique<ColumnTable>(nb::cast<const ColumnTable&>(opened));
   table->info.name = file.name();
   return table;
+}
+
+// The list's distinct values, and each element's place among them. No other code may hold the list.
+nb::tuple factorize(const nb::list& cells) {
+  const Array<std::int32_t> codes(cells.size());
+  const nb::dict places;
+  // Equal cells are mostly one object, which is then found without hashing it.
+  std::array<std::pair<const PyObject*, std::int32_t>, 256> recent{};
+  for (std::int32_t* code = codes.data(); const nb::handle cell : cells) {
+    auto& [object, place] =
+        recent[reinterpret_cast<std::uintptr_t>(cell.ptr()) / 16 % recent.size()];
+    if (object != cell.ptr()) {
+      PyObject* const found =
+          PyDict_SetDefault(places.ptr(), cell.ptr(), nb::int_{places.size()}.ptr());
+      if (found == nullptr) throw nb::python_error{};
+      object = cell.ptr();
+      place = nb::cast<std::int32_t>(nb::handle{found});
+    }
+    *code++ = place;
+  }
+  return nb::make_tuple(places.keys(), to_numpy(codes));
 }
 
 }  // namespace
@@ -133,6 +155,7 @@ void bind_column_table(nb::module_& module) {
           [](ColumnTable& table, bool named) { table.info.named = named; })
       .def("add_note",
            [](ColumnTable& table, const std::string& note) { table.info.notes.push_back(note); });
+  module.def("factorize", factorize);
   set_parquet_opener(open_with_pyarrow);
 }
 

@@ -31,14 +31,17 @@ CategoryTable::CategoryTable(Engine& engine, std::int64_t k, CategorySeeder& see
     : dtype_(engine.rows().dtype), categories_{.starts = {0}}, layout_{.k = k} {
   std::vector<std::int64_t> features(engine.rows().d);
   std::iota(features.begin(), features.end(), 0);
-  for_sorted_columns(engine, features, [&](std::int64_t /*feature*/, const SortedColumn& column) {
-    categories_.values.insert(categories_.values.end(), column.values.begin(), column.values.end());
-    categories_.starts.push_back(layout_.slots = std::ssize(categories_.values));
-    seeder.count(column);
-    if (layout_.slots < std::numeric_limits<std::int32_t>::max()) return;
-    throw DataError{{.cause = "the features have more than 2^31 categories in all",
-                     .remedy = "leave out those whose values hardly repeat"}};
-  });
+  for_sorted_columns(
+      engine, features, /*may_stop=*/false,
+      [&](std::int64_t /*feature*/, const SortedColumn& column) {
+        categories_.values.insert(categories_.values.end(), column.values.begin(),
+                                  column.values.end());
+        categories_.starts.push_back(layout_.slots = std::ssize(categories_.values));
+        seeder.count(column);
+        if (layout_.slots < std::numeric_limits<std::int32_t>::max()) return;
+        throw DataError{{.cause = "the features have more than 2^31 categories in all",
+                         .remedy = "leave out those whose values hardly repeat"}};
+      });
 }
 
 Shares CategoryTable::shares_of(std::span<const double> centers) const {

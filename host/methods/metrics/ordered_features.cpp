@@ -66,18 +66,19 @@ OrderedFeatures::OrderedFeatures(Engine& engine, std::span<const Statistic> stat
   order_ = engine.allocate<std::int32_t>(std::ssize(sorted) * rows.n);
   Cutter cutter{rows.n, k};
   std::int64_t offset = 0;
-  for_sorted_columns(engine, sorted, [&](std::int64_t f, const SortedColumn& column) {
-    engine.upload(order_.data() + offset, column.rows.data(), std::ssize(column.rows));
-    plans[f].first = std::ssize(cutter.pieces());
-    if (statistics[f] == Statistic::median) {
-      cutter.cut_evenly(offset, offset + std::ssize(column.rows));
-    } else {
-      cutter.cut_between_values(offset, column);
-    }
-    plans[f].end = std::ssize(cutter.pieces());
-    offset += std::ssize(column.rows);
-    if (visit) visit(column);
-  });
+  for_sorted_columns(
+      engine, sorted, /*may_stop=*/true, [&](std::int64_t f, const SortedColumn& column) {
+        engine.upload(order_.data() + offset, column.rows.data(), std::ssize(column.rows));
+        plans[f].first = std::ssize(cutter.pieces());
+        if (statistics[f] == Statistic::median) {
+          cutter.cut_evenly(offset, offset + std::ssize(column.rows));
+        } else {
+          cutter.cut_between_values(offset, column);
+        }
+        plans[f].end = std::ssize(cutter.pieces());
+        offset += std::ssize(column.rows);
+        if (visit) visit(column);
+      });
   pieces_ = engine.upload(cutter.pieces());
   plans_ = engine.upload(plans);
   mean_features_ = engine.upload(means);

@@ -13,7 +13,8 @@ namespace covey {
 /// order. It takes 4 bytes for each such value, and serves every restart.
 class OrderedFeatures {
  public:
-  /// `statistics` has one for each feature. `visit` may be empty, or sees each sorted one.
+  /// `statistics` has one for each feature. `visit` may be empty, or sees each sorted one. If the
+  /// fit has to end meanwhile, the order is left unfinished, since no centre will move.
   OrderedFeatures(Engine& engine, std::span<const Statistic> statistics, std::int64_t k,
                   const std::function<void(const SortedColumn&)>& visit);
 

@@ -8,14 +8,8 @@ namespace covey {
 namespace {
 
 /// For whole numbers that span no more than there are of them, as the indices of categories do.
-bool sort_by_counting(const FetchedRows& rows, std::span<const double> values,
-                      SortedColumn& column) {
-  double low = values[0];
-  double high = values[0];
-  for (const double value : values) {
-    low = std::min(low, value);
-    high = std::max(high, value);
-  }
+bool sort_by_counting(const FetchedRows& rows, std::span<const double> values, double low,
+                      double high, SortedColumn& column) {
   if (high - low > static_cast<double>(values.size())) return false;
   const auto bin = [&](double value) { return static_cast<std::int64_t>(value - low); };
   std::vector<std::int32_t> places(bin(high) + 1);
@@ -60,17 +54,25 @@ struct Sorter {
   std::vector<double> values;
   SortedColumn column;
 
-  void sort(const FetchedRows& rows) {
+  void sort(const FetchedRows& rows, std::int64_t feature) {
+    values.resize(rows.size());
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    for (std::int64_t i = 0; i < rows.size(); ++i) {
+      const double value = values[i] = rows.at(i, feature);
+      low = std::min(low, value);
+      high = std::max(high, value);
+    }
     column.rows.resize(rows.size());
     column.values.clear();
     column.ends.clear();
-    if (!sort_by_counting(rows, values, column)) sort_by_comparing(rows, values, column);
+    if (!sort_by_counting(rows, values, low, high, column)) sort_by_comparing(rows, values, column);
   }
 };
 
 }  // namespace
 
-void for_sorted_columns(Engine& engine, std::span<const std::int64_t> features,
+void for_sorted_columns(Engine& engine, std::span<const std::int64_t> features, bool may_stop,
                         const std::function<void(std::int64_t, const SortedColumn&)>& visit) {
   if (features.empty()) return;
   const Rows& all = engine.data().rows();
@@ -81,19 +83,17 @@ void for_sorted_columns(Engine& engine, std::span<const std::int64_t> features,
   }
   const FetchedRows rows = engine.fetch(std::move(numbers));
   const Threads threads{engine.compute().threads};
-  // Each holds up to 40 bytes a row.
-  constexpr int most_sorters = 8;
-  std::vector<Sorter> sorters(std::min(threads.count(), most_sorters));
+  const bool is_limited = engine.compute().memory_limit > 0;
+  std::vector<Sorter> sorters(std::min(threads.count(), is_limited ? 1 : 8));
+  // Never touched: it counts the numbers and the sorter against the limit.
+  const auto charge =
+      engine.allocate<std::byte>(is_limited && engine.gpu() < 0 ? 48 * rows.size() : 0);
   for (std::size_t first = 0; first < features.size(); first += sorters.size()) {
+    if (may_stop && engine.must_stop()) return;
     const auto some = features.subspan(first, std::min(sorters.size(), features.size() - first));
     threads.for_ranges(std::ssize(some), ceil_div(4096, rows.size()),
                        [&](std::int64_t begin, std::int64_t end, int) {
-                         for (std::int64_t i = begin; i < end; ++i) {
-                           sorters[i].values.resize(rows.size());
-                           for (std::int64_t row = 0; row < rows.size(); ++row)
-                             sorters[i].values[row] = rows.at(row, some[i]);
-                           sorters[i].sort(rows);
-                         }
+                         for (std::int64_t i = begin; i < end; ++i) sorters[i].sort(rows, some[i]);
                        });
     for (std::size_t i = 0; i < some.size(); ++i) visit(some[i], sorters[i].column);
     engine.report({.stage = "sorting",

@@ -17,9 +17,10 @@ struct SortedColumn {
   std::vector<std::int32_t> ends;
 };
 
-/// Sorts these features on the host, a few at a time, and visits them in order.
+/// Sorts these features on the host, a few at a time, and visits them in order. If it `may_stop`,
+/// it leaves out the rest once the fit has to end.
 void for_sorted_columns(
-    Engine& engine, std::span<const std::int64_t> features,
+    Engine& engine, std::span<const std::int64_t> features, bool may_stop,
     const std::function<void(std::int64_t feature, const SortedColumn&)>& visit);
 
 }  // namespace covey

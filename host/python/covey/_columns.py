@@ -39,9 +39,7 @@ def _factorized(column: Any) -> tuple[list[Any], NDArray[Any]]:
         codes, distinct = column.factorize()
         return [None, *distinct.tolist()], codes + 1
     values = np.asarray(column)
-    cells = list(values) if values.dtype.kind in "mM" else values.tolist()
-    places = {value: place for place, value in enumerate(dict.fromkeys(cells))}
-    return list(places), np.fromiter(map(places.__getitem__, cells), np.int32, len(cells))
+    return _core.factorize(list(values) if values.dtype.kind in "mM" else values.tolist())
 
 
 def _exact_numbers(column: Any) -> NDArray[Any] | None:

@@ -48,6 +48,12 @@ def test_seventy_thousand_levels(covey, method):
     assert covey.column("p/labels.csv", "distance") == ["0", "1", "1"]
 
 
+def test_a_stray_word_among_codes_is_pointed_out(covey):
+    Path("x.csv").write_text("legs,tail\ncount,1\n" + "2,0\n4,1\n" * 20)
+    (warning,) = covey.json("fit", "x.csv", "-k", 2, *KMODES)["warnings"]
+    assert '"legs" holds 1 word among numbers' in warning
+
+
 def test_prototypes_keep_units_names_and_fills(covey):
     rows = ["1,red,yes,7", "3,red,yes,7", ",red,no,7", "101,blue,no,8", "103,,no,8", "105,,no,8"]
     Path("x.csv").write_text("size,colour,member,zone\n" + "\n".join(rows))

@@ -124,6 +124,13 @@ TEST_P(CategoryFits, FuzzyMembershipsFollowTheMismatches) {
   EXPECT_DOUBLE_EQ(result.objective, 4 * (0.75 * 0.75 + 3 * 0.25 * 0.25));
 }
 
+TEST_P(CategoryFits, FuzzyModesThatCoincideAreParted) {
+  const Matrix twins = words({"aaa", "aaa"});
+  const Result result = fit(six_words(), FuzzyKModes{.k = 2, .centers = twins}, on_device());
+  EXPECT_EQ(values_of(result.centers), values_of(words({"aaa", "ccc"})));
+  EXPECT_THAT(result.warnings, ::testing::IsEmpty());
+}
+
 TEST_P(CategoryFits, FuzzyCentroidsAreTheSharesOfTheirMemberships) {
   const Matrix rows = noisy_groups(300);
   for (const double m : {1.2, 1.15}) {
