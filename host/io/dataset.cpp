@@ -66,17 +66,23 @@ void append(std::vector<std::string>& to, const std::vector<std::string>& more) 
   to.insert(to.end(), more.begin(), more.end());
 }
 
+ReadOptions for_schema(ReadOptions options, const Schema* schema) {
+  if (schema != nullptr)
+    options.categories = schema->categorical().empty() ? Categories::none : Categories::text;
+  return options;
+}
+
 // The plan is made from the first block and checked against all rows as they are read, so the usual
 // file is parsed once. Where later rows change the plan, they are read again.
 class Reader {
  public:
   /// `table`, unless null, stands in for the files that `options` name.
   Reader(const ReadOptions& options, const Schema* schema, std::unique_ptr<Table> table = nullptr)
-      : options_(options),
+      : options_(for_schema(options, schema)),
         schema_(schema),
         threads_(options.threads),
         budget_("host memory", options.memory_limit, host_memory_bytes()),
-        source_(table ? Source{std::move(table)} : Source{options, threads_}) {
+        source_(table ? Source{std::move(table)} : Source{options_, threads_}) {
     pass_.profiles.resize(columns().size());
     plan_ = replan();
     read(1);
@@ -358,7 +364,7 @@ class Reader {
     }
   }
 
-  const ReadOptions& options_;
+  ReadOptions options_;
   const Schema* schema_;
   Threads threads_;
   MemoryBudget budget_;

@@ -77,7 +77,19 @@ class HeaderFinder {
   }
 
   bool holds_only_names(const SampleRow& row) const {
-    return fits(row) && in_numeric_columns(row, false) > 0 && in_numeric_columns(row, true) == 0;
+    return fits(row) && in_numeric_columns(row, false) > 0 && in_numeric_columns(row, true) == 0 &&
+           !has_word_categories(row);
+  }
+
+  bool takes_categories() const { return options_.categories != Categories::none; }
+
+  // Such as "more" among 2, 3 and 4: the row's words in columns of numbers all come again.
+  bool has_word_categories(const SampleRow& row) const {
+    return takes_categories() &&
+           std::all_of(numeric_.begin(), numeric_.end(), [&](std::int64_t column) {
+             return row.kinds[column] != CellKind::word ||
+                    recurs_below(&row - rows_.data(), column);
+           });
   }
 
   // Of the rows of names above the first full row of numbers, the fullest. The others are titles,
@@ -181,20 +193,23 @@ class HeaderFinder {
   // For a row that fits. Nothing if it could be either.
   std::optional<bool> looks_like_header(std::int64_t index) const {
     const SampleRow& row = rows_[index];
-    bool any_recurs = false;
+    std::int64_t recurring = 0;
     for (std::int64_t column = 0; column < layout_.width; ++column) {
       const std::string_view text = row.cells[column].text;
       const bool is_known = is_id_name(text) || is_truth_name(text) || text == "cluster";
       if (!is_known && !numeric_.empty()) continue;
       const bool recurs = recurs_below(index, column);
       if (is_known && !recurs) return true;
-      any_recurs = any_recurs || recurs;
+      recurring += static_cast<int>(recurs);
     }
-    if (numeric_.empty()) return !any_recurs;
+    // A column of categories may well be named after one of them.
+    if (numeric_.empty())
+      return takes_categories() ? 2 * recurring < layout_.width : recurring == 0;
 
     const std::int64_t words = in_numeric_columns(row, false);
     const std::int64_t values = in_numeric_columns(row, true);
     const std::vector<std::int64_t> series = series_in(row);
+    if (words > 0 && has_word_categories(row)) return false;
     if (words > values || (words > 0 && !series.empty())) return true;
     if (words > 0) return std::nullopt;
     if (series.empty() || index + 1 == std::ssize(rows_)) return false;
@@ -251,6 +266,7 @@ class HeaderFinder {
 
   void refuse_second_header(const SampleRow& row) const {
     if (!holds_only_names(row) || in_numeric_columns(row, false) < 2) return;
+    if (takes_categories() && options_.header == true) return;
     const auto word = std::find_if(numeric_.begin(), numeric_.end(), [&](std::int64_t column) {
       return row.kinds[column] == CellKind::word;
     });
@@ -258,7 +274,8 @@ class HeaderFinder {
              fmt::format("this looks like a second header or a row of units: it has {} and no "
                          "number in the numeric columns",
                          shown(row.cells[*word].text)),
-             "delete the line, or make it the header with --skip-lines");
+             std::string{"delete the line, or make it the header with --skip-lines"} +
+                 (takes_categories() ? "; if it is a row, give --header" : ""));
   }
 
   const TextSample& sample_;

@@ -119,10 +119,10 @@ void doubt_categories(const Schema& schema, std::int64_t rows, std::vector<std::
       names.push_back(column.name);
   }
   if (names.empty()) return;
-  warnings.push_back(fmt::format(
-      "few cells are equal in {}, so as categories they hardly ever match; leave names out with "
-      "--ignore, and take measurements as numbers with --algorithm kprototypes",
-      shown(names)));
+  warnings.push_back(
+      fmt::format("few cells are equal in {}, so as categories they hardly ever match; leave names "
+                  "out, and use k-prototypes for measurements",
+                  shown(names)));
 }
 
 }  // namespace covey

@@ -48,6 +48,22 @@ def test_seventy_thousand_levels(covey, method):
     assert covey.column("p/labels.csv", "distance") == ["0", "1", "1"]
 
 
+@pytest.mark.parametrize(
+    ("text", "features"),
+    [
+        ("doors,seats\n" + "5more,more\n2,2\n3,4\n4,2\n" * 3, ["doors", "seats"]),
+        ("5more,more\n2,2\n3,4\n4,2\n" * 3, ["x1", "x2"]),
+        ("smoker,town,pet\n" + "smoker,rome,cat\nnever,oslo,dog\n" * 6, ["smoker", "town", "pet"]),
+        ("smoker,rome,cat\nnever,oslo,dog\n" * 6, ["x1", "x2", "x3"]),
+    ],
+)
+def test_a_header_is_told_from_a_row_of_categories(covey, text, features):
+    Path("x.csv").write_text(text)
+    result = covey.json("fit", "x.csv", "-k", 2, *KMODES)
+    assert (result["features"], result["rows"]) == (features, 12)
+    assert covey.json("predict", "o", "x.csv", "--out", "p")["sizes"] == result["sizes"]
+
+
 def test_a_stray_word_among_codes_is_pointed_out(covey):
     Path("x.csv").write_text("legs,tail\ncount,1\n" + "2,0\n4,1\n" * 20)
     (warning,) = covey.json("fit", "x.csv", "-k", 2, *KMODES)["warnings"]
@@ -89,6 +105,13 @@ def test_the_front_is_written_with_its_labels(covey, repository):
     assert covey.column("o/front_labels.csv", f"member_{chosen}") == labels
     covey(*words, "--format", "npy", "--out", "n")
     assert np.load("n/front_labels.npy")[:, chosen].tolist() == list(map(int, labels))
+
+
+def test_evolution_moves_both_ends_of_the_front(covey, public_data):
+    words = ("fit", public_data / "categorical/zoo.csv", "-k", 7, "--algorithm", "nsga-fmc")
+    seeds, evolved = (covey.json(*words, "--max-iter", count)["front"] for count in (0, 30))
+    assert evolved[0]["compactness"] < seeds[0]["compactness"]
+    assert evolved[-1]["separation"] > seeds[-1]["separation"]
 
 
 def test_a_model_of_format_version_2_still_opens(covey):

@@ -198,7 +198,8 @@ TEST_P(CategoryFits, NoMemberOfTheFrontDominatesAnother) {
   one_thread.compute.threads = 1;
   expect_same_fit(result, fit(rows, method, one_thread));
   method.max_iter = 0;
-  EXPECT_LT(result.front[0].objectives[0], fit(rows, method, on_device()).front[0].objectives[0]);
+  EXPECT_GE(result.front.back().objectives[1],
+            fit(rows, method, on_device()).front.back().objectives[1]);
 }
 
 COVEY_ON_EVERY_DEVICE(CategoryFits);
