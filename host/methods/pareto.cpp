@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace covey {
 namespace {
@@ -19,7 +20,7 @@ Indices indices_below(std::size_t count) {
 /// before it, and a front dominates it just when the front's latest member does.
 std::vector<Indices> fronts_of(std::span<const Objectives> objectives) {
   Indices order = indices_below(objectives.size());
-  std::ranges::stable_sort(order, {}, [&](std::int64_t i) { return objectives[i]; });
+  std::ranges::sort(order, {}, [&](std::int64_t i) { return std::pair{objectives[i], i}; });
   std::vector<Indices> fronts;
   for (const std::int64_t i : order) {
     auto front = std::ranges::partition_point(fronts, [&](const Indices& members) {
@@ -66,8 +67,7 @@ std::vector<ParetoRank> pareto_ranks(std::span<const Objectives> objectives) {
 
 std::vector<std::int64_t> survivors(std::span<const ParetoRank> ranks, std::int64_t count) {
   Indices order = indices_below(ranks.size());
-  std::ranges::stable_sort(
-      order, [&](std::int64_t a, std::int64_t b) { return ranks[a].beats(ranks[b]); });
+  std::ranges::sort(order, [&](std::int64_t a, std::int64_t b) { return ranks[a].beats(ranks[b]) || (a < b && !ranks[b].beats(ranks[a])); });
   order.resize(std::min(count, std::ssize(order)));
   return order;
 }

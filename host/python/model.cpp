@@ -116,6 +116,7 @@ nb::tuple read_categories(const ColumnTable& table, const Compute& compute) {
 template <auto field>
 auto of_columns(const Schema& schema) {
   std::vector<std::remove_cvref_t<decltype(SchemaColumn{}.*field)>> values;
+  values.reserve(schema.columns.size());
   for (const SchemaColumn& column : schema.columns) values.push_back(column.*field);
   return values;
 }

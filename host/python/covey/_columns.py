@@ -29,7 +29,8 @@ def _name_of(value: Any) -> str:
     if value is None or not (isinstance(is_itself, bool | np.bool_) and is_itself):
         return ""
     if isinstance(value, float | np.floating):
-        return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(float(value))
+        number = float(value)
+        return str(int(number)) if number.is_integer() and abs(number) < 1e16 else repr(number)
     return str(value)
 
 
@@ -49,7 +50,7 @@ def _exact_numbers(column: Any) -> NDArray[Any] | None:
         return None
     values = np.asarray(column)
     if dtype.kind == "f":
-        return values + 0  # one zero, whatever its sign
+        return np.asarray(values + 0)  # one zero, whatever its sign
     is_exact = (
         dtype.itemsize < 8 or -_EXACT_IN_FLOAT64 < values.min() <= values.max() < _EXACT_IN_FLOAT64
     )

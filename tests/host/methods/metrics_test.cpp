@@ -81,6 +81,13 @@ TEST_P(Metrics, CentersAreTheMediansOrModesOfTheirRows) {
   }
 }
 
+TEST_P(Metrics, AModeCountsAllTheRowsOfALongRun) {
+  Doubles values(1100, 0);
+  std::fill_n(values.begin(), 551, 7);
+  EXPECT_EQ(
+      fit(column(values), KMeans{.k = 1, .metric = Metric::hamming}, on_device()).centers(0, 0), 7);
+}
+
 TEST_P(Metrics, CostsHaveTheBitsOfTheDefinition) {
   using Kind = Dissimilarity::Kind;
   const Matrix rows = Sample{.dtype = DType::float64, .n = 9, .d = 19, .seed = 1}.rows();
