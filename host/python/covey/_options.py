@@ -89,8 +89,9 @@ _INIT_HELP = {
     'or their numbers. "auto" is "park-jun" for that method, "build" for the classic variant, and '
     'otherwise "k-means++".',
     **{
-        family: 'How to start: "cao", "k-means++", "random" rows, centres in the data\'s own values, or a '
-        f'function (X, n_clusters, random_state) that returns some. "auto" is "{usual}".'
+        family: 'How to start: "cao", "k-means++", "random" rows, centres in the data\'s own '
+        "values, or a function (X, n_clusters, random_state) that returns some. "
+        f'"auto" is "{usual}".'
         for family, usual in (("KModes", "cao"), ("KPrototypes", "k-means++"))
     },
 }
