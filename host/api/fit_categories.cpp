@@ -62,6 +62,10 @@ Result fit(const MatrixView& rows, const KModes& method, const Settings& setting
 Result fit(const MatrixView& rows, const KPrototypes& method, const Settings& settings) {
   const Clock::time_point start = Clock::now();
   check_shape(rows);
+  if (rows.is_sparse()) {
+    throw DataError{
+        {.cause = "k-prototypes does not take sparse rows", .remedy = "give a dense matrix"}};
+  }
   const Scaling scaling = numeric_scaling(rows, method, settings);
   const auto work = [&](Engine& engine, bool samples) {
     KPrototypes complete = method;

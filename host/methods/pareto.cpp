@@ -67,7 +67,9 @@ std::vector<ParetoRank> pareto_ranks(std::span<const Objectives> objectives) {
 
 std::vector<std::int64_t> survivors(std::span<const ParetoRank> ranks, std::int64_t count) {
   Indices order = indices_below(ranks.size());
-  std::ranges::sort(order, [&](std::int64_t a, std::int64_t b) { return ranks[a].beats(ranks[b]) || (a < b && !ranks[b].beats(ranks[a])); });
+  std::ranges::sort(order, [&](std::int64_t a, std::int64_t b) {
+    return ranks[a].beats(ranks[b]) || (a < b && !ranks[b].beats(ranks[a]));
+  });
   order.resize(std::min(count, std::ssize(order)));
   return order;
 }
