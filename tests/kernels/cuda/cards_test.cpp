@@ -1,6 +1,7 @@
 // The back end on emulated cards of other kinds, and on one that is broken.
 #include <algorithm>
 
+#include "host/engine/device_choice.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 #include "tests/kernels/cuda/trials.hpp"
 #include "tests/simt/control.hpp"
@@ -75,6 +76,19 @@ TEST(Cards, ACardWithoutTheInstructionsTakesThePlainKernels) {
   for (const PathCheck& check : check_gpu(0)) EXPECT_TRUE(check.passed) << check.path;
   expect_same_as_reference(tensor_cases()[3], cuda::Screen::tensor);
   EXPECT_EQ(simt::counters().mma_instructions, 0);
+}
+
+TEST(Cards, AutoTakesOneOnlyIfItsPropertiesPromiseMoreThanTheCpu) {
+  const auto choice_with = [](const simt::Machine& card, double products) {
+    const simt::ScopedMachine machine{card};
+    const JobSize doubles{.row_bytes = 8e7, .products = products, .rows = 1'000'000, .dims = 10};
+    return choose_backend({.device = "auto", .threads = 1}, doubles)->name();
+  };
+  EXPECT_DOUBLE_EQ(card_properties(0).bytes_a_second, 1555.2e9);
+  EXPECT_EQ(choice_with({.multiprocessors = 108}, 1e13), "cuda");
+  EXPECT_EQ(choice_with({.multiprocessors = 108}, 1e8), "cpu");
+  EXPECT_EQ(choice_with({.multiprocessors = 108, .memory_bytes = 1 << 27}, 1e13), "cpu");
+  EXPECT_EQ(choice_with({.compute_capability = 86, .multiprocessors = 1}, 1e13), "cpu");
 }
 
 TEST(Cards, OneThatIsTooOldIsRefusedByName) {
