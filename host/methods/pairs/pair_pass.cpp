@@ -103,6 +103,11 @@ void check_square(const MatrixView& matrix) {
 void check_given_distances(Engine& engine) {
   if (engine.data().metric() != Metric::precomputed) return;
   check_square(engine.data().original());
+  if (engine.data().scaling().kind != Scale::none) {
+    throw ConfigError{{.place = "scale",
+                       .cause = "scaling a matrix of distances would change what they mean",
+                       .remedy = "remove it, and scale the points before measuring them"}};
+  }
   // What a few roundings in float32 leave of a zero, as in 1 - correlation.
   const double slack = 0x1p-20 * engine.magnitudes().largest;
   const auto marks = engine.allocate<std::uint8_t>(engine.rows().n);

@@ -79,7 +79,7 @@ RowNumbers draw_by_cost(const std::vector<double>& costs, std::int64_t count, Ra
 void check_square(const MatrixView& matrix);
 
 /// Under Metric::precomputed, throws DataError unless the rows are a square matrix with no negative
-/// entry and zeros on its diagonal, to within rounding.
+/// entry and zeros on its diagonal, to within rounding, and ConfigError if they are scaled.
 void check_given_distances(Engine& engine);
 
 }  // namespace covey

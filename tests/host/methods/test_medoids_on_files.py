@@ -68,5 +68,10 @@ def test_medoids_are_numbered_among_the_rows_of_the_file(covey):
     assert "2, 6" in covey("fit", "gaps.csv", "-k", 2, *PAM).stdout
 
 
+def test_a_matrix_is_not_scaled(covey):
+    Path("m.csv").write_text("0,1,3\n1,0,2\n3,2,0\n")
+    assert "scale" in covey.refuses("fit", "m.csv", "-k", 2, *GIVEN, "--scale", "unit", status=2)
+
+
 def test_points_are_not_taken_for_a_matrix(covey):
     assert "must be square" in covey.refuses("fit", "b.csv", "-k", 2, *GIVEN, status=3)
