@@ -48,8 +48,8 @@ Offer best_addition(MedoidSet& set, std::vector<double>& bounds) {
   const RowList& members = set.members();
   RowNumbers order(members.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{},
-                           [&](std::int64_t place) { return bounds[place]; });
+  std::ranges::sort(order, {},
+                    [&](std::int64_t place) { return std::pair{-bounds[place], place}; });
   Offer best;
   for (std::int64_t first = 0; first < members.size(); first += MedoidSet::block) {
     const double to_beat = static_cast<double>(best.gain - set.noise()) * set.unit();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace covey {
 
@@ -20,7 +21,7 @@ RowNumbers central_rows(Engine& engine, const RowList& members, std::int64_t k) 
 
   RowNumbers order(members.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::int64_t place) { return scores[place]; });
+  std::ranges::sort(order, {}, [&](std::int64_t place) { return std::pair{scores[place], place}; });
   RowNumbers chosen;
   RowNumbers repeats;
   // Equal rows have equal scores, so only a run of those needs comparing.
