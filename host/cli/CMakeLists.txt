@@ -2,6 +2,7 @@
 add_library(covey_command STATIC
   arguments.cpp
   commands.cpp
+  detection_summary.cpp
   program.cpp
   progress_bar.cpp
   score_summary.cpp

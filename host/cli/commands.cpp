@@ -7,6 +7,7 @@
 #include "host/cli/score_summary.hpp"
 #include "host/cli/signals.hpp"
 #include "host/cli/summary.hpp"
+#include "host/options/application_plans.hpp"
 #include "host/options/config_json.hpp"
 #include "host/options/usage.hpp"
 #include "host/report/report_folder.hpp"
@@ -46,6 +47,10 @@ Outcome fit_config(const Config& config, const Arguments& arguments) {
 
 Outcome fit_command(const Arguments& arguments) {
   return fit_config(arguments.flags, arguments);
+}
+
+Outcome detect_command(const Arguments& arguments) {
+  return fit_config(as_detection(arguments.flags), arguments);
 }
 
 Outcome choose_k_of(const Config& config, const Arguments& arguments) {
@@ -159,6 +164,11 @@ constexpr auto table = std::to_array<Subcommand>({
      .help = "Fit a range of k, and recommend one.",
      .run = choose_k_command,
      .options = Command::choose_k,
+     .takes_data = true},
+    {.name = "detect",
+     .help = "Cluster records, and flag those that are unlike most.",
+     .run = detect_command,
+     .options = Command::detect,
      .takes_data = true},
     {.name = "report",
      .help = "Draw the results in a folder as one report.html.",

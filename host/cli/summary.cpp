@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/cli/detection_summary.hpp"
 #include "host/io/names.hpp"
 #include "host/options/option.hpp"
 #include "host/options/words.hpp"
@@ -94,6 +95,7 @@ std::string summary(const Report& report) {
   text += line("sizes", describe_sizes(report.sizes));
   if (const std::string scores = describe_scores(report); !scores.empty())
     text += line("scores", scores);
+  if (report.detection) text += detection_lines(*report.detection);
   text += line("time", fmt::format("{:.3f} s (read {:.3f}, {} {:.3f} on {})", report.seconds.total,
                                    report.seconds.read, report.fit ? "fit" : "predict",
                                    report.seconds.work, report.device));

@@ -9,12 +9,15 @@ add_library(covey_io STATIC
   delimited_splitter.cpp
   features.cpp
   header_finder.cpp
-  images.cpp
+  image.cpp
+  image_table.cpp
   indexed_columns.cpp
   input_file.cpp
   names.cpp
   npy.cpp
   parquet.cpp
+  picture.cpp
+  pixel_features.cpp
   plan.cpp
   read_pass.cpp
   source.cpp

@@ -12,6 +12,7 @@
 #include "host/io/indexed_columns.hpp"
 #include "host/io/limits.hpp"
 #include "host/io/names.hpp"
+#include "host/io/picture.hpp"
 #include "host/io/read_pass.hpp"
 #include "kernels/host_memory.hpp"
 
@@ -82,7 +83,9 @@ class Reader {
         schema_(schema),
         threads_(options.threads),
         budget_("host memory", options.memory_limit, host_memory_bytes()),
-        source_(table ? Source{std::move(table)} : Source{options_, threads_}) {
+        source_(table ? Source{std::move(table)} : Source{options_, threads_}),
+        picture_(read_picture(source_, options, schema, budget_, threads_)) {
+    if (picture_) return;
     pass_.profiles.resize(columns().size());
     plan_ = replan();
     read(1);
@@ -127,6 +130,7 @@ class Reader {
 
   /// Changes the rows in place, so it can be called only once.
   Dataset finish() {
+    if (picture_) return *std::move(picture_);
     refuse_unusable();
     Dataset data{.rows_read = source_.rows(), .notes = notes(), .warnings = warnings()};
     const std::vector<FeatureCells> cells = feature_cells();
@@ -369,6 +373,7 @@ class Reader {
   Threads threads_;
   MemoryBudget budget_;
   Source source_;
+  std::optional<Dataset> picture_;
   ReadPlan plan_;
   Pass pass_;
   std::optional<MappedMatrix> mapped_;

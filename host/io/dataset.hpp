@@ -18,6 +18,8 @@
 
 namespace covey {
 
+struct Picture;
+
 /// A file as a matrix of finite numbers, and what goes with it.
 struct Dataset {
   /// One row for each row used. It may point into a mapped file, and then be in column-major
@@ -46,6 +48,9 @@ struct Dataset {
   /// Sentences for the summary: choices that were made, and things that may be mistakes.
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+
+  /// Null unless the rows are those of one image.
+  std::shared_ptr<const Picture> picture;
 };
 
 Dataset read_dataset(const ReadOptions& options);

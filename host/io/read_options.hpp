@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "covey/matrix.hpp"
+#include "host/io/pixel_coding.hpp"
 
 namespace covey {
 
@@ -58,6 +59,8 @@ struct ReadOptions {
   int threads = 0;
   /// Bytes. 0 takes what the machine has.
   std::int64_t memory_limit = 0;
+
+  PixelOptions pixels;
 };
 
 }  // namespace covey

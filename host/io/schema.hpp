@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "host/io/pixel_coding.hpp"
+
 namespace covey {
 
 /// One column of a file that becomes one feature, or one for each level.
@@ -37,6 +39,8 @@ struct Schema {
   bool named = true;
   /// The file's number of columns, features or not. Positions hold only in a file as wide.
   std::int64_t width = 0;
+  /// Set if the rows were the pixels of one image.
+  std::optional<PixelCoding> pixels;
 
   /// A column's name, or "name=level" for each of its one-hot levels.
   std::vector<std::string> feature_names() const {

@@ -35,6 +35,8 @@ class Source {
   void read(const Part& part, char point, Scratch& scratch, const Table::RowVisitor& visit) const;
 
   std::optional<MappedMatrix> map() const;
+  /// Null unless this is one image.
+  const Image* image() const { return files_.size() == 1 ? files_[0].table->image() : nullptr; }
 
   /// Throws the DataError for a fault that `read` met.
   [[noreturn]] void fail(const Part& part, const RowFault& fault) const;

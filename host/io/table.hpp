@@ -83,6 +83,8 @@ struct TableInfo {
   std::vector<std::string> warnings;
 };
 
+struct Image;
+
 /// One file of any format, as rows of cells.
 class Table {
  public:
@@ -100,6 +102,9 @@ class Table {
 
   /// The file's own bytes, if they are a matrix as they stand.
   virtual std::optional<MappedMatrix> map() const { return std::nullopt; }
+
+  /// Null unless the file is an image.
+  virtual const Image* image() const { return nullptr; }
 
   TableInfo info;
 };

@@ -51,7 +51,16 @@ constexpr bool takes_numbers_as_words(Type type) {
 inline constexpr double max_count = std::numeric_limits<std::int32_t>::max();
 
 /// The objects of a config. `top` is the outermost one.
-enum class Block : std::uint8_t { data, generate, preprocess, algorithm, top, compute, output };
+enum class Block : std::uint8_t {
+  data,
+  generate,
+  preprocess,
+  algorithm,
+  detect,
+  top,
+  compute,
+  output
+};
 
 /// What a user may write. An option's default, its choices and who takes it follow from where it is
 /// bound to a struct (see Binder).

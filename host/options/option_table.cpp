@@ -2,6 +2,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "host/options/application_plans.hpp"
 #include "host/options/families/family.hpp"
 #include "host/options/option.hpp"
 
@@ -154,6 +155,7 @@ constexpr auto block_table = std::to_array<BlockInfo>({
     {generate, "/data/generate", "Generated data"},
     {preprocess, "/preprocess", "Preprocessing"},
     {algorithm, "/algorithm", "Algorithm"},
+    {Block::detect, "/detect", "Anomaly detection"},
     {top, "", "Seed and scores"},
     {compute, "/compute", "Compute"},
     {output, "/output", "Output"},
@@ -178,6 +180,7 @@ std::span<const Option> option_table() {
     for (const Family& family : families()) {
       joined.insert(joined.end(), family.options.begin(), family.options.end());
     }
+    std::ranges::copy(application_options(), std::back_inserter(joined));
     std::ranges::stable_sort(joined, {}, &Option::block);
     return joined;
   }();

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "covey/error.hpp"
+#include "host/options/application_plans.hpp"
 #include "host/options/score_plans.hpp"
 #include "host/options/shared_bindings.hpp"
 #include "host/options/sweep_config.hpp"
@@ -111,6 +112,11 @@ void bind_fit(Binder& option, const Config& config, FitPlan& plan) {
   bind_work(option, config, plan);
   bind_scores(option, config, plan.scores);
   if (!plan.blobs) option("keep_columns", plan.read.keep_columns);
+  if (plan.detect) bind_detect(option, *plan.detect);
+  if (!plan.blobs && !plan.detect) {
+    bind_picture(option, plan.read.pixels, plan.output);
+    bind_pixels(option, plan.read.pixels);
+  }
   bind_output(option, plan.output);
 }
 
@@ -128,6 +134,7 @@ PredictPlan bind_predict(Binder& option, const Config& config) {
   option("missing", plan.read.missing, {{"drop", Missing::drop}, {"error", Missing::error}});
   option("keep_columns", plan.read.keep_columns);
   option("top", plan.top);
+  bind_picture(option, plan.read.pixels, plan.output);
   bind_compute(option, config, plan.compute, plan.read);
   bind_output(option, plan.output);
   return plan;
@@ -180,6 +187,7 @@ BlobOptions blobs_for_bench(const Config& config) {
 void complete(const Config& config, const Binder& binder, FitPlan& plan) {
   reject_unbound(config, binder, [&](const Option& option) -> std::string_view {
     if (option.block == Block::algorithm) return plan.method->name;
+    if (plan.detect && !plan.blobs) return "detect";
     return plan.blobs ? "a fit of generated data" : "a fit of a file";
   });
   plan.init_file = binder.init_file();
@@ -211,6 +219,7 @@ void bind_scale(Binder& option, Scale& scale) {
 FitPlan plan_fit(const Config& config) {
   FitPlan plan;
   if (config.has_any_of(Block::generate) && config.find("path") == nullptr) plan.blobs.emplace();
+  if (config.has_any_of(Block::detect)) plan.detect.emplace();
   Binder binder{config};
   bind_fit(binder, config, plan);
   complete(config, binder, plan);
@@ -265,11 +274,13 @@ std::vector<Setting> default_settings(Command command, const Method& method) {
   const Config nothing;
   Binder binder{nothing};
   FitPlan of_file{.method = &method};
+  DetectPlan detection;
   BlobOptions blobs;
   switch (command) {
     case Command::run:
       bind_blobs(binder, nothing, blobs, in_fit);
       bind_sweep(binder);
+      bind_detect(binder, detection);
       [[fallthrough]];
     case Command::fit:
       bind_fit(binder, nothing, of_file);
@@ -290,6 +301,8 @@ std::vector<Setting> default_settings(Command command, const Method& method) {
     case Command::choose_k:
       bind_choice(binder, nothing);
       break;
+    case Command::detect:
+      return detection_settings(method);
     case Command::generate:
       bind_generate(binder, nothing);
       break;

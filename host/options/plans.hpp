@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "covey/detect.hpp"
 #include "covey/scores.hpp"
 #include "covey/settings.hpp"
 #include "host/io/read_options.hpp"
@@ -38,6 +39,14 @@ struct ScoreRequest {
   std::int64_t sample = 0;
 };
 
+struct DetectPlan {
+  DetectOptions options;
+  /// Each of these may be empty.
+  Words test;
+  std::string normal;
+  std::string families;
+};
+
 struct FitPlan {
   /// For generated data, only `dtype` is set.
   ReadOptions read;
@@ -49,6 +58,7 @@ struct FitPlan {
   Words member_files;
   Settings settings;
   ScoreRequest scores;
+  std::optional<DetectPlan> detect;
   OutputOptions output;
   /// Every option that the fit takes, with its value.
   std::vector<Setting> resolved;
@@ -92,7 +102,17 @@ GeneratePlan plan_generate(const Config& config);
 ReadOptions plan_inspect(const Config& config);
 
 /// The commands that take options. `run` is `fit` with generated data as well.
-enum class Command : std::uint8_t { fit, run, bench, predict, score, choose_k, generate, inspect };
+enum class Command : std::uint8_t {
+  fit,
+  run,
+  bench,
+  predict,
+  score,
+  choose_k,
+  detect,
+  generate,
+  inspect
+};
 
 /// What a command takes, with the defaults. `method` matters to `fit` and `run` only.
 std::vector<Setting> default_settings(Command command, const Method& method);

@@ -84,7 +84,8 @@ std::vector<Usage> usage_of(Command command) {
   std::vector<Usage> usages;
   usages.reserve(takers.size());
   for (const auto& [option, of_option] : takers) {
-    usages.push_back(merge(*option, of_option, option->required && command != Command::generate));
+    const bool has_defaults = command == Command::generate || command == Command::detect;
+    usages.push_back(merge(*option, of_option, option->required && !has_defaults));
   }
   return usages;
 }
@@ -97,6 +98,7 @@ std::string reference_page() {
       {Command::predict, "predict"},
       {Command::score, "score"},
       {Command::choose_k, "choose-k"},
+      {Command::detect, "detect"},
       {Command::generate, "generate"},
       {Command::inspect, "inspect"},
   });

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "covey/error.hpp"
+#include "host/io/pixel_features.hpp"
 #include "host/output/cells.hpp"
 
 namespace covey {
@@ -39,6 +40,7 @@ constexpr std::array metrics{Metric::sqeuclidean, Metric::cosine,      Metric::e
 constexpr std::array scales{Scale::none, Scale::standard, Scale::minmax, Scale::robust,
                             Scale::unit};
 constexpr std::array dtypes{DType::float32, DType::float64};
+constexpr std::array color_spaces{ColorSpace::rgb, ColorSpace::lab};
 
 std::uint32_t checksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
@@ -203,10 +205,22 @@ void transfer(Coder& coder, Saved& saved, std::uint32_t file_version) {
   each(saved.model.centroids.values, number);
   each(saved.model.centroids.shares, number);
   for (auto& column : saved.schema.columns) coder.flag(column.indexed);
+  coder.optional(saved.schema.pixels, [&](auto& pixels) {
+    coder.code(pixels.space, color_spaces);
+    coder.flag(pixels.is_gray);
+    coder.flag(pixels.is_16_bit);
+    coder.number(pixels.spatial_weight);
+  });
+  coder.optional(saved.alarm, [&](auto& alarm) {
+    each(alarm.weights, number);
+    coder.number(alarm.threshold);
+    each(alarm.radii, number);
+  });
 }
 
 /// The earliest that holds the model, so that earlier releases open all that they can.
 std::uint32_t version_for(const SavedModel& saved) {
+  if (saved.schema.pixels || saved.alarm) return 2;
   const Model& model = saved.model;
   const bool is_plain = model.metric == Metric::sqeuclidean || model.metric == Metric::cosine;
   return is_plain && model.medoids.empty() && model.rough_threshold == 0 &&
@@ -231,6 +245,9 @@ bool has_known_levels(const SavedModel& saved) {
 }
 
 bool is_consistent(const SavedModel& saved) {
+  const auto& pixels = saved.schema.pixels;
+  if (pixels && feature_names(*pixels) != saved.schema.feature_names()) return false;
+  if (saved.alarm && std::ssize(saved.alarm->weights) != saved.model.centers.rows()) return false;
   const auto dims = static_cast<std::size_t>(saved.model.centers.cols());
   const Scaling& scaling = saved.model.scaling;
   const std::size_t scaled = scaling.kind == Scale::none || scaling.kind == Scale::unit ? 0 : dims;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "covey/detect.hpp"
 #include "covey/result.hpp"
 #include "host/io/schema.hpp"
 
@@ -16,6 +17,8 @@ struct SavedModel {
   Schema schema;
   /// The precision that the user asked for, if any.
   std::optional<DType> dtype;
+  /// Set for the model of a detection.
+  std::optional<AlarmRule> alarm;
 };
 
 constexpr const char* model_file_name = "model.covey";

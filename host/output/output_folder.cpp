@@ -112,7 +112,7 @@ OutputFolder::OutputFolder(const OutputOptions& options, const Run& run)
   const bool holds_sweep = fs::exists(folder / journal_name, ignored);
   if (holds_sweep) earlier.emplace_back(journal_name);
   if (!earlier.empty() && is_report_page(folder / page_name)) earlier.emplace_back(page_name);
-  const bool may_replace = options.overwrite || (is_sweep_ && holds_sweep);
+  may_replace_ = options.overwrite || (is_sweep_ && holds_sweep);
   // result.json goes last, so that it lists the old files for as long as any is left.
   replaced_ = earlier;
   replaced_.insert(replaced_.end(), run.files.begin(), run.files.end());
@@ -120,14 +120,22 @@ OutputFolder::OutputFolder(const OutputOptions& options, const Run& run)
   if (is_sweep_) std::erase(replaced_, journal_name);
   replaced_.emplace_back(result_name);
 
-  const std::vector<fs::path> inputs = files_read(run.inputs);
-  for (const std::string& name : replaced_) check_not_read(folder / name, inputs);
-  if (!may_replace && !earlier.empty()) {
+  inputs_ = files_read(run.inputs);
+  for (const std::string& name : replaced_) check_not_read(folder / name, inputs_);
+  if (!may_replace_ && !earlier.empty()) {
     throw ConfigError{{.place = folder,
                        .cause = "the folder holds another run's results",
                        .remedy = "replace them with --overwrite, or give --out another folder"}};
   }
-  for (const std::string& name : replaced_) check_replaceable(folder / name, may_replace);
+  for (const std::string& name : replaced_) check_replaceable(folder / name, may_replace_);
+}
+
+void OutputFolder::expect(const std::vector<std::string>& files,
+                          const std::vector<std::string>& inputs) {
+  replaced_.insert(replaced_.end() - 1, files.begin(), files.end());
+  std::ranges::move(files_read(inputs), std::back_inserter(inputs_));
+  for (const std::string& name : replaced_) check_not_read(staging_->folder() / name, inputs_);
+  for (const std::string& name : files) check_replaceable(staging_->folder() / name, may_replace_);
 }
 
 void OutputFolder::commit(Report& report) {

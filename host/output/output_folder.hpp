@@ -41,6 +41,10 @@ class OutputFolder {
 
   OutputFolder(const OutputOptions& options, const Run& run);
 
+  /// For files and inputs that are known only once the data is read. It checks as the constructor
+  /// does.
+  void expect(const std::vector<std::string>& files, const std::vector<std::string>& inputs = {});
+
   Staging& files() { return *staging_; }
 
   /// Lists the files in `report`, adds it as result.json, and replaces any earlier run.
@@ -53,6 +57,8 @@ class OutputFolder {
   std::unique_ptr<Staging> staging_;
   std::vector<std::string> replaced_;
   bool is_sweep_;
+  bool may_replace_ = false;
+  std::vector<std::filesystem::path> inputs_;
 };
 
 /// Such as "labels.csv".

@@ -14,6 +14,8 @@ struct OutputOptions {
   bool distances = false;
   bool memberships = false;
   bool overwrite = false;
+  /// False only for an image, whose labels are a picture too.
+  bool label_table = true;
 };
 
 }  // namespace covey

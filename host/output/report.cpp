@@ -6,6 +6,33 @@
 
 namespace covey {
 
+namespace {
+
+void add_detection(Json& json, const DetectionReport& report) {
+  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
+  json["rows_scored"] = report.rows_scored;
+  json["flagged"] = report.flagged;
+  json["threshold"] = or_null(report.threshold);
+  if (report.is_supervised) json["supervised"] = *report.is_supervised;
+  if (!report.rates) return;
+  json["attacks"] = report.rates->attacks;
+  json["normal_rows"] = report.rates->normal_rows;
+  json["detection_rate"] = or_null(report.rates->detection_rate);
+  json["false_alarm_rate"] = or_null(report.rates->false_alarm_rate);
+  json["auc"] = or_null(report.rates->auc);
+  for (const auto* groups : {&report.kinds, &report.families}) {
+    for (const AttackGroup& group : *groups) {
+      json[groups == &report.kinds ? "by_kind" : "by_family"].push_back(
+          {{"name", group.name},
+           {"rows", group.rows},
+           {"flagged", group.flagged},
+           {"detection_rate", group.rate()}});
+    }
+  }
+}
+
+}  // namespace
+
 std::string report_json(const Report& report) {
   Json json;
   json["algorithm"] = report.algorithm;
@@ -46,6 +73,9 @@ std::string report_json(const Report& report) {
     if (report.score_sample > 0) json["score_sample"] = report.score_sample;
     json["seed"] = report.seed;
   }
+  if (report.image)
+    json["image"] = {{"width", report.image->width}, {"height", report.image->height}};
+  if (report.detection) add_detection(json, *report.detection);
   json["device"] = report.device;
   json["seconds"]["read"] = report.seconds.read;
   json["seconds"][report.fit ? "fit" : "predict"] = report.seconds.work;

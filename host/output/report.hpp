@@ -9,6 +9,7 @@
 #include "covey/devices.hpp"
 #include "covey/result.hpp"
 #include "host/io/dataset.hpp"
+#include "host/output/detection_report.hpp"
 
 namespace covey {
 
@@ -38,6 +39,14 @@ struct Report {
   std::uint64_t seed = 0;
   /// Counted from 0 among the rows read, those left out included.
   std::vector<std::int64_t> medoids;
+
+  struct ImageSize {
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+  };
+  /// Of the pictures written, if the data was an image.
+  std::optional<ImageSize> image;
+  std::optional<DetectionReport> detection;
 
   struct Seconds {
     double read = 0;

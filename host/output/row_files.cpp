@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "host/io/npy.hpp"
+#include "host/io/picture.hpp"
 #include "host/output/cells.hpp"
+#include "host/output/picture_files.hpp"
 
 namespace covey {
 namespace {
@@ -122,6 +124,10 @@ std::int64_t row_as_read(const Dataset& data, std::int64_t matrix_row) {
 
 void write_labels(OutputFile& file, Format format, const Dataset& data, const Nearest& nearest,
                   const RowWriter& writer) {
+  if (data.picture && data.picture->is_merged()) {
+    write_merged_labels(file, format, *data.picture, nearest, writer);
+    return;
+  }
   RowWriter::Range range{.end = data.rows_read, .total = data.rows_read, .cells = nearest.top};
   if (format == Format::npy) {
     const std::array shape{data.rows_read, nearest.top};
@@ -132,6 +138,24 @@ void write_labels(OutputFile& file, Format format, const Dataset& data, const Ne
     file.write(labels_header(data, nearest.top));
     writer.write(file, range, labels_as_csv(data, nearest));
   }
+}
+
+void write_row_table(OutputFile& file, const Dataset& data, const std::vector<std::string>& own,
+                     const std::function<void(std::string&, std::int64_t)>& append,
+                     const RowWriter& writer) {
+  Header header = header_after_id(data, own);
+  for (const TextColumn& column : data.kept) header.add(column.name);
+  file.write(header.line());
+  const auto append_line = [&](std::string& csv, std::int64_t row, std::int64_t used) {
+    append_id(csv, data, row);
+    csv.append(used == left_out ? own.size() : 1, ',');
+    if (used != left_out) append(csv, used);
+    for (const TextColumn& column : data.kept) append_text(csv += ',', column[row]);
+    csv += '\n';
+  };
+  const std::int64_t cells = 1 + std::ssize(own) + std::ssize(data.kept);
+  writer.write(file, {.end = data.rows_read, .total = data.rows_read, .cells = cells},
+               each_row(data, append_line));
 }
 
 void write_front_labels(OutputFile& file, Format format, const Dataset& data,

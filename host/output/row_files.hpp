@@ -25,6 +25,12 @@ struct Nearest {
 void write_labels(OutputFile& file, Format format, const Dataset& data, const Nearest& nearest,
                   const RowWriter& writer);
 
+/// A CSV file of the id, the columns `own` and the kept ones. append(csv, row of the matrix) adds
+/// the cells of `own`, with commas between them.
+void write_row_table(OutputFile& file, const Dataset& data, const std::vector<std::string>& own,
+                     const std::function<void(std::string&, std::int64_t)>& append,
+                     const RowWriter& writer);
+
 /// A column of labels for each member of a Pareto front.
 void write_front_labels(OutputFile& file, Format format, const Dataset& data,
                         std::span<const FrontMember> front, const RowWriter& writer);

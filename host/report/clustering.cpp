@@ -41,7 +41,7 @@ Array<std::int32_t> read_labels(const fs::path& folder, Format format, std::int6
 /// The profile holds each cluster's exact means, which almost any edit to the numbers would move.
 void check_against_profile(const fs::path& folder, const Clustering& fit, const Threads& threads) {
   const Dataset& data = fit.data;
-  if (!data.schema.categorical().empty()) return;
+  if (!data.schema.categorical().empty() || data.picture) return;
   const Matrix means = cluster_means(data.matrix, data.weights, fit.labels, fit.k(), threads);
   const MatrixView& rows = data.matrix;
   Dataset profile;

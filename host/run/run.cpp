@@ -3,13 +3,18 @@
 #include <utility>
 
 #include "covey/covey.hpp"
+#include "host/io/picture.hpp"
+#include "host/options/application_plans.hpp"
 #include "host/options/config_json.hpp"
 #include "host/options/plans.hpp"
 #include "host/output/cluster_files.hpp"
 #include "host/output/model_file.hpp"
 #include "host/output/output_folder.hpp"
+#include "host/output/picture_files.hpp"
 #include "host/output/row_files.hpp"
+#include "host/run/detection.hpp"
 #include "host/run/dominance.hpp"
+#include "host/run/pictures.hpp"
 #include "host/run/scoring.hpp"
 #include "host/run/stages.hpp"
 
@@ -22,7 +27,8 @@ constexpr const char* front_name = "front.csv";
 constexpr const char* config_name = "config.resolved.json";
 
 Words row_file_names(const OutputOptions& output) {
-  Words names{table_name("labels", output.format)};
+  Words names;
+  if (output.label_table) names.push_back(table_name("labels", output.format));
   if (output.distances) names.push_back(table_name("distances", output.format));
   if (output.memberships) names.push_back(table_name("memberships", output.format));
   return names;
@@ -48,8 +54,11 @@ OutputFolder::Run describe(const FitPlan& plan) {
 void add_row_files(Staging& files, const OutputOptions& output, const Dataset& data,
                    const Model& model, const Nearest& nearest, Compute compute,
                    const RowWriter& writer) {
-  files.add(table_name("labels", output.format),
-            [&](OutputFile& file) { write_labels(file, output.format, data, nearest, writer); });
+  if (output.label_table) {
+    files.add(table_name("labels", output.format),
+              [&](OutputFile& file) { write_labels(file, output.format, data, nearest, writer); });
+  }
+  if (data.picture) add_picture_files(files, data, model, nearest, writer.threads);
   compute.on_progress = nullptr;
   compute.interrupt = nullptr;
   const auto add_matrix = [&](const char* name, auto compute_blocks) {
@@ -90,10 +99,10 @@ void add_fit_files(Staging& files, const FitPlan& plan, const Dataset& data, con
       write_front_labels(file, plan.output.format, data, result.front, writer);
     });
   }
-  files.add(model_file_name, encode_model({result.model, data.schema, plan.read.dtype}));
 }
 
 std::vector<std::int64_t> among_rows_read(std::vector<std::int64_t> rows, const Dataset& data) {
+  if (data.picture) return data.picture->pixels_of(rows);
   for (std::int64_t& row : rows) {
     for (auto gap = data.left_out.begin(); gap != data.left_out.end() && *gap <= row; ++gap) ++row;
   }
@@ -115,9 +124,11 @@ Report report_of(const Dataset& data, const Model& model, const Outcome& outcome
 
 }  // namespace
 
-Report run_fit(const Config& config, const RunHooks& hooks) {
+Report run_fit(const Config& given, const RunHooks& hooks) {
   const Stopwatch total;
+  const Config config = with_detection_defaults(given);
   FitPlan plan = plan_fit(config);
+  allow_merging(plan);
   Settings& settings = plan.settings;
   require_device(settings.compute);
   OutputFolder folder{plan.output, describe(plan)};
@@ -125,21 +136,28 @@ Report run_fit(const Config& config, const RunHooks& hooks) {
 
   const Stopwatch reading;
   hooks.report({.stage = plan.blobs ? "generating" : "reading"});
-  const Dataset data = load_data(plan, threads);
+  std::optional<Detection> detection;
+  if (plan.detect) detection.emplace(plan, folder, threads);
+  const Dataset data = detection ? detection->training() : load_data(plan, threads);
+  expect_pictures(folder, data, plan.read, plan.output);
   const std::optional<Matrix> start = read_start(plan, data);
   const double read_seconds = reading.seconds();
   scores_for(plan.scores, data.truth.has_value());  // refuses before a long fit
 
   settings.weights = data.weights;
-  settings.distances = plan.output.format == Format::csv;
+  settings.distances = plan.output.format == Format::csv && plan.output.label_table;
   settings.compute.on_progress = hooks.on_progress;
   settings.compute.interrupt = hooks.interrupt;
   if (hooks.on_fit_start) hooks.on_fit_start();
   hooks.report({.stage = "fitting"});
-  const Result result = bind_method(config, plan, start, data.schema)(data.matrix, settings);
+  Result result = bind_method(config, plan, start, data.schema)(data.matrix, settings);
+  if (data.picture) result.sizes = data.picture->sizes(result.labels, std::ssize(result.sizes));
 
   hooks.report({.stage = "writing"});
   add_fit_files(folder.files(), plan, data, result, {threads, hooks.on_progress});
+  SavedModel saved{result.model, data.schema, plan.read.dtype};
+  if (detection) saved.alarm = detection->fit_rule(result.model);
+  folder.files().add(model_file_name, encode_model(saved));
   folder.files().add(
       config_name,
       resolved_config(settings_used(plan, result, plan.init_file.empty() ? std::nullopt : start)));
@@ -153,9 +171,11 @@ Report run_fit(const Config& config, const RunHooks& hooks) {
   report.medoids = among_rows_read(result.model.medoids, data);
   const Metric metric = result.model.metric;
   const bool has_units = metric != Metric::precomputed && metric != Metric::hamming;
-  if (settings.scale == Scale::none && !plan.blobs && has_units) {
+  if (settings.scale == Scale::none && !plan.blobs && !data.picture && has_units) {
     report.advice = scaling_advice(data, threads);
   }
+  if (detection) detection->finish(saved, {threads, hooks.on_progress}, report);
+  describe_picture(data, plan.output, report);
   report.seconds = {.read = read_seconds, .work = result.seconds, .total = total.seconds()};
   folder.commit(report);
   return report;
@@ -176,7 +196,9 @@ Report run_predict(const std::filesystem::path& model, const Config& config,
   const Stopwatch reading;
   hooks.report({.stage = "reading"});
   if (!plan.read.dtype) plan.read.dtype = saved.dtype;
+  if (!saved.alarm) allow_merging(plan);
   const Dataset data = read_dataset(plan.read, saved.schema);
+  expect_pictures(folder, data, plan.read, plan.output);
   const double read_seconds = reading.seconds();
 
   const Stopwatch predicting;
@@ -193,6 +215,11 @@ Report run_predict(const std::filesystem::path& model, const Config& config,
   for (std::int64_t row = 0; row < data.matrix.rows; ++row) {
     ++report.sizes[prediction.labels[row * plan.top]];
   }
+  if (data.picture)
+    report.sizes = data.picture->sizes(prediction.labels, std::ssize(report.sizes), plan.top);
+  describe_picture(data, plan.output, report);
+  if (saved.alarm)
+    report.detection = add_alarms(folder, saved, data, plan.compute, {threads, hooks.on_progress});
   report.seconds = {.read = read_seconds, .work = predict_seconds, .total = total.seconds()};
   folder.commit(report);
   return report;

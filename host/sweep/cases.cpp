@@ -284,6 +284,9 @@ class Planner {
   void check_and_add(Case next, const std::string& place) {
     FitPlan fit;
     try {
+      if (next.config.has_any_of(Block::detect))
+        throw ConfigError{{.cause = "a sweep does not detect anomalies",
+                           .remedy = "run covey detect for each setting"}};
       fit = plan_fit(next.config);
     } catch (const ConfigError& error) {
       if (!error.problem().place.empty()) throw;
