@@ -111,7 +111,8 @@ TEST_P(Variants, TheBoundedAssignmentIsTheCheapest) {
     const Matrix starts = drawn(3, 100);
     Doubles weights(7, 1);
     for (int row = 0; row < 7 && seed % 4 > 1; ++row) weights[row] += row % 3;
-    const auto [least, most] = std::array{std::pair{2, 3}, {0, 3}, {2, 7}}[seed % 3];
+    const auto [least, most] =
+        std::to_array<std::pair<int, int>>({{2, 3}, {0, 3}, {2, 7}})[seed % 3];
     const BalancedKMeans method{.k = 3,
                                 .centers = starts,
                                 .size_min = least,
