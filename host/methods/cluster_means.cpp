@@ -8,33 +8,38 @@
 namespace covey {
 namespace {
 
-/// Enough to keep a GPU busy, unless clearing them would cost more than adding the rows.
-std::int64_t parts_for(std::int64_t rows, std::int64_t k, std::int64_t d) {
-  constexpr std::int64_t most_sums = 1 << 20;
-  const std::int64_t wanted = std::min(rows / (256 + 4 * k), most_sums / (k * (d + 1)));
-  return std::max<std::int64_t>(wanted, 1);
+/// Enough parts to keep a GPU busy, unless clearing them would cost more than adding the rows.
+PartSums layout_for(std::int64_t rows, std::int64_t k, std::int64_t d) {
+  constexpr std::int64_t most_sums = 1 << 16;
+  const std::int64_t runs = ceil_div(d + 1, ColumnRun::width);
+  const std::int64_t wanted = std::min(rows / (256 + 4 * k), most_sums / (k * runs));
+  return {nullptr, std::max<std::int64_t>(wanted, 1), runs, k};
 }
 
 }  // namespace
 
 MeanSums::MeanSums(Engine& engine, std::int64_t k, std::int64_t rows)
     : engine_(engine),
-      parts_{nullptr, parts_for(rows, k, engine.rows().d), k, engine.rows().d},
-      memory_(engine.zeros<DoubleDouble>(parts_.parts * k * (parts_.d + 1))) {
+      parts_(layout_for(rows, k, engine.rows().d)),
+      memory_(engine.zeros<RunSum>(parts_.items() * k)),
+      totals_(engine.allocate<DoubleDouble>(parts_.runs * k * ColumnRun::width)) {
   parts_.sums = memory_.data();
 }
 
 ClusterMeans MeanSums::take() {
-  const auto [sums, parts, k, d] = parts_;
-  engine_.for_each({steps::FoldParts{parts_}});
-  const Array<DoubleDouble> totals = engine_.download(sums, k * (d + 1));
+  const std::int64_t k = parts_.k;
+  const std::int64_t d = engine_.rows().d;
+  engine_.for_each({steps::FoldParts{parts_, totals_.data()}});
   engine_.fill_bytes(memory_, 0);
+  const Array<DoubleDouble> totals = engine_.on_host(totals_);
   ClusterMeans means{std::vector<double>(k), std::vector<double>(k * d)};
   for (std::int64_t c = 0; c < k; ++c) {
-    const DoubleDouble* const total = &totals[c * (d + 1)];
-    means.weights[c] = total[d].rounded();
+    const auto total = [&](std::int64_t f) {
+      return totals[(f / ColumnRun::width * k + c) * ColumnRun::width + f % ColumnRun::width];
+    };
+    means.weights[c] = total(d).rounded();
     for (std::int64_t f = 0; f < d && means.weights[c] > 0; ++f) {
-      means.values[c * d + f] = divide(total[f], total[d]);
+      means.values[c * d + f] = divide(total(f), total(d));
     }
   }
   return means;

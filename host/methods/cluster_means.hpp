@@ -28,7 +28,8 @@ class MeanSums {
  private:
   Engine& engine_;
   PartSums parts_;
-  Buffer<DoubleDouble> memory_;
+  Buffer<RunSum> memory_;
+  Buffer<DoubleDouble> totals_;
 };
 
 /// `labels` [n] are in the back end's memory, and a negative one leaves its row out. With `about`,

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "kernels/steps/membership_steps.hpp"
+#include "kernels/steps/typed_row.hpp"
 
 namespace covey {
 
@@ -42,33 +43,40 @@ struct LabelWithPrices {
     const auto charge = [&](double distance, std::int64_t c) {
       return weight * distance + (pays ? prices[c] : 0);
     };
-    constexpr double slack = 4 * pairwise_tolerance;
-    double limit = HUGE_VAL;
-    for (std::int64_t c = 0; c < tile.k; ++c) {
-      const double most = charge(rough[c] * (1 + slack), c);
-      limit = most < limit ? most : limit;
-    }
-    limit += pays ? 2 * reach : 0;
-    const auto is_open = [&](std::int64_t c) { return charge(rough[c] * (1 - slack), c) <= limit; };
-    const auto exact = [&](std::int64_t c) {
-      return charge(squared_distance(RowOf{rows, row}, centers.at(0, c), rows.d), c);
-    };
-
-    std::int32_t open = 0;
     std::int32_t label = 0;
+    double first_cost = HUGE_VAL;
+    double second_cost = HUGE_VAL;
+    double farthest = 0;
     for (std::int32_t c = 0; c < tile.k; ++c) {
-      open += is_open(c) ? 1 : 0;
-      label = is_open(c) ? c : label;
-    }
-    double least = HUGE_VAL;
-    for (std::int32_t c = 0; c < tile.k && open > 1; ++c) {
-      const double cost = is_open(c) ? exact(c) : HUGE_VAL;
-      label = cost < least ? c : label;
-      least = cost < least ? cost : least;
+      const double cost = charge(rough[c], c);
+      const double loser = cost < first_cost ? first_cost : cost;
+      second_cost = loser < second_cost ? loser : second_cost;
+      label = cost < first_cost ? c : label;
+      first_cost = cost < first_cost ? cost : first_cost;
+      farthest = rough[c] > farthest ? rough[c] : farthest;
     }
     labels[row] = label;
-    for (std::int32_t c = 0; c < tile.k && open > 1 && pays; ++c) {
-      const double extra = is_open(c) && c != label ? exact(c) - least : HUGE_VAL;
+    // No rough cost is further than half of this from the exact one.
+    const double doubt = 4 * pairwise_tolerance * (weight * farthest + fabs(first_cost) + reach);
+    const double limit = first_cost + doubt + (pays ? reach : 0);
+    if (second_cost > limit) return;
+
+    const auto exact = [&](std::int64_t c) {
+      const auto distance = [&](const auto& x) {
+        return squared_distance(x, centers.at(0, c), rows.d);
+      };
+      return charge(with_row(rows, row, distance), c);
+    };
+    double least = exact(label);
+    for (std::int32_t c = 0; c < tile.k && second_cost <= first_cost + doubt; ++c) {
+      const double cost = charge(rough[c], c) <= first_cost + doubt ? exact(c) : HUGE_VAL;
+      if (cost > least || (cost == least && c > label)) continue;
+      least = cost;
+      labels[row] = label = c;
+    }
+    for (std::int32_t c = 0; c < tile.k && pays; ++c) {
+      if (charge(rough[c], c) > limit || c == label) continue;
+      const double extra = exact(c) - least;
       if (extra > reach) continue;
       const std::int64_t slot = atomic_add(found, 1);
       if (slot < capacity) alternatives[slot] = {row, c, extra};

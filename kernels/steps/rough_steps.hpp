@@ -61,22 +61,25 @@ struct SumRoughSets {
   const double* densities;  ///< [n] or null
   PartSums out;
 
-  COVEY_HD std::int64_t size() const { return out.parts * out.runs(); }
-  COVEY_HD std::int64_t cost() const { return ceil_div(marks.tile.count, out.parts) * out.run; }
+  COVEY_HD std::int64_t size() const { return out.items(); }
+  COVEY_HD std::int64_t cost() const {
+    return ceil_div(marks.tile.count, out.parts) * ColumnRun::width;
+  }
   COVEY_HD void operator()(std::int64_t item) const {
     const DistanceTile& tile = marks.tile;
-    const std::int64_t part = item / out.runs();
-    const std::int64_t end = (part + 1) * tile.count / out.parts;
-    for (std::int64_t i = part * tile.count / out.parts; i < end; ++i) {
-      const RowOf row{marks.rows, marks.first + i};
-      const double weight =
-          marks.rows.weight(row.row) * (densities != nullptr ? densities[row.row] : 1);
+    RunSum* sums = out.sums + item * out.k;
+    const std::int64_t first = out.first_column(item);
+    const std::int64_t end = out.row_of(item, tile.count, 1);
+    for (std::int64_t i = out.row_of(item, tile.count); i < end; ++i) {
+      const std::int64_t row = marks.first + i;
+      const ColumnRun run = ColumnRun::of(marks.rows, row, first);
+      const double weight = marks.rows.weight(row) * (densities != nullptr ? densities[row] : 1);
       if (marks.shared[i] == 0) {
-        out.add(item, marks.labels[row.row], weight, row);
+        sums[marks.labels[row]].add(weight, run);
         continue;
       }
       for (std::int64_t c = 0; c < tile.k; ++c) {
-        if (tile.values[i * tile.k + c] != 0) out.add(item, tile.k + c, weight, row);
+        if (tile.values[i * tile.k + c] != 0) sums[tile.k + c].add(weight, run);
       }
     }
   }

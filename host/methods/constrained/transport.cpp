@@ -35,24 +35,24 @@ class Network {
     }
   }
 
-  TransportOutcome solve(std::vector<double>& prices) {
-    TransportOutcome outcome{.solved = true};
-    while (outcome.solved &&
-           std::ranges::any_of(nodes_, [](const Node& n) { return n.excess > 0; })) {
+  bool solve(std::vector<double>& prices) {
+    bool solved = true;
+    double rise = 0;
+    while (solved && std::ranges::any_of(nodes_, [](const Node& n) { return n.excess > 0; })) {
       const std::int32_t target = nearest_shortage();
-      const double room = rows_.reach - outcome.rise;
-      outcome.solved = target >= 0 && nodes_[target].distance <= room;
-      const double step = outcome.solved ? nodes_[target].distance : room;
+      const double room = rows_.reach - rise;
+      solved = target >= 0 && nodes_[target].distance <= room;
+      const double step = solved ? nodes_[target].distance : room;
       for (Node& node : nodes_) node.rise += step - std::min(node.distance, step);
-      outcome.rise += step;
-      if (outcome.solved) push_along_path_to(target);
+      rise += step;
+      if (solved) push_along_path_to(target);
     }
     for (std::int32_t c = 0; c < sink_; ++c) {
       const std::int64_t allotted = nodes_[c].allotted;
       const bool is_free = allotted > bounds_.least && allotted < bounds_.most;
       prices[c] = is_free ? 0 : price_of(c);
     }
-    return outcome;
+    return solved;
   }
 
  private:
@@ -182,7 +182,7 @@ class Network {
 
 }  // namespace
 
-TransportOutcome transport(PricedLabels rows, SizeBounds bounds, std::vector<double>& prices) {
+bool transport(PricedLabels rows, SizeBounds bounds, std::vector<double>& prices) {
   return Network{std::move(rows), bounds, prices}.solve(prices);
 }
 

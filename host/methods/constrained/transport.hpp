@@ -21,17 +21,10 @@ struct PricedLabels {
   double reach = 0;
 };
 
-struct TransportOutcome {
-  /// Whether the labels are now the cheapest of legal sizes. If not, only the prices have come
-  /// nearer, and the rows must be labelled again.
-  bool solved = false;
-  /// How far the prices moved apart: at most `reach`, beyond which unlisted alternatives could
-  /// count.
-  double rise = 0;
-};
-
 /// Pushes rows along shortest paths between the clusters until their sizes are legal. A cluster
 /// with a positive price must be full, and one with a negative price at its least.
-TransportOutcome transport(PricedLabels rows, SizeBounds bounds, std::vector<double>& prices);
+/// Returns false if that would move the prices by more than `reach`, past which unlisted
+/// alternatives could count. They have then come that much nearer, and the rows need new labels.
+bool transport(PricedLabels rows, SizeBounds bounds, std::vector<double>& prices);
 
 }  // namespace covey

@@ -14,6 +14,10 @@ class KMeansParameters:
     n_trials: int | str = "auto"
     rounds: int = 5
     oversampling: float = 2.0
+    n_subsamples: int = 10
+    sample_fraction: float = 0.1
+    n_candidates: int | str = "auto"
+    online_phase: bool = False
     max_iter: int = 300
     tol: float = 0.0001
     empty_action: str = "relocate"
@@ -22,6 +26,8 @@ class KMeansParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
+    scores: str | None = None
+    score_sample: int | None = None
     algorithm: str = "lloyd"
     copy_x: bool = True
     verbose: int = 0
@@ -43,6 +49,8 @@ class MiniBatchKMeansParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
+    scores: str | None = None
+    score_sample: int | None = None
     verbose: int = 0
 
 @dataclass(eq=False, repr=False)
@@ -62,6 +70,8 @@ class FuzzyCMeansParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
+    scores: str | None = None
+    score_sample: int | None = None
     variant: str | None = None
     prior_update: str | None = None
     exponent: float | None = None
@@ -70,6 +80,97 @@ class FuzzyCMeansParameters:
     m_center: float | str | None = None
     m_objective: float | str | None = None
     algorithm: str = "fcm"
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
+class KMedoidsParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    metric: str = "euclidean"
+    init: Any = "auto"
+    n_init: int | str = "auto"
+    max_seconds: float | None = None
+    max_iter: int = 300
+    variant: str | None = None
+    train_rows: int | None = None
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    scores: str | None = None
+    score_sample: int | None = None
+    n_samples: int | None = None
+    sample_size: int | str | None = None
+    algorithm: str = "pam"
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
+class GlobalKMeansParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    metric: str = "sqeuclidean"
+    max_seconds: float | None = None
+    n_candidates: int | str = "auto"
+    max_iter: int = 300
+    tol: float = 0.0001
+    train_rows: int | None = None
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    scores: str | None = None
+    score_sample: int | None = None
+    algorithm: str = "global-kmeans"
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
+class KModesParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    init: Any = "auto"
+    n_init: int | str | None = None
+    max_iter: int | None = None
+    max_seconds: float | None = None
+    empty_action: str | None = None
+    train_rows: int | None = None
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    scores: str | None = None
+    score_sample: int | None = None
+    tol: float | None = None
+    fuzziness: float | str | None = None
+    centroids: str | None = None
+    population: int | None = None
+    crossover_rate: float | None = None
+    mutation_rate: float | None = None
+    algorithm: str = "kmodes"
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
+class KPrototypesParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    init: Any = "auto"
+    n_init: int | str = "auto"
+    max_iter: int = 300
+    max_seconds: float | None = None
+    tol: float = 0.0001
+    empty_action: str = "relocate"
+    gamma: float | None = None
+    train_rows: int | None = None
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    scores: str | None = None
+    score_sample: int | None = None
+    categorical: Any = None
     verbose: int = 0
 
 @dataclass(eq=False, repr=False)
@@ -100,6 +201,8 @@ class PopulationClusteringParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
+    scores: str | None = None
+    score_sample: int | None = None
     mode: str | None = None
     pso_iter: int | None = None
     strategy: str | None = None
@@ -112,5 +215,25 @@ class PopulationClusteringParameters:
     memeplexes: int | None = None
     local_iter: int | None = None
     step_max: float | None = None
+    mutation_rate: float | None = None
+    elites: int | None = None
+    ants: int | None = None
+    locality: float | None = None
+    evaporation: float | None = None
+    temperature: float | None = None
+    cooling: float | None = None
+    similarity: float | None = None
+    mutation_scale: float | None = None
+    newcomers: float | None = None
+    complex_size: int | None = None
+    reflection: float | None = None
+    memory_rate: float | None = None
+    pitch_rate: float | None = None
+    pitch_width: float | None = None
+    limit: int | None = None
+    visual: float | None = None
+    crowding: float | None = None
+    tries: int | None = None
+    step: float | None = None
     algorithm: str = "pso"
     verbose: int = 0

@@ -1,5 +1,7 @@
 """Estimators for the variants of k-means, and for ensembles."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

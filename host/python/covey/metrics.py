@@ -5,6 +5,8 @@ need X also take a fitted estimator in place of labels, and then use its predict
 scaling and memberships. Their keywords are those of `score`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
