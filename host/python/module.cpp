@@ -12,6 +12,7 @@
 #include "host/python/fitting.hpp"
 #include "host/python/model.hpp"
 #include "host/python/options.hpp"
+#include "host/python/scoring.hpp"
 #include "host/python/watch.hpp"
 #include "host/run/run.hpp"
 #include "host/run/scoring.hpp"
@@ -80,6 +81,7 @@ NB_MODULE(_core, module) {
   bind_options(module);
   bind_model(module);
   bind_fitting(module);
+  bind_scoring(module);
   module.def("run_file", [](const std::filesystem::path& file, const std::vector<Flag>& flags,
                             bool is_dry, bool verbose) {
     return run_config(read_config_text(file), flags, is_dry, verbose);

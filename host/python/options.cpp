@@ -41,7 +41,8 @@ std::vector<Setting> settings_of(const Method& method) {
   std::erase_if(settings, [](const Setting& setting) {
     const Option& option = *setting.option;
     return option.block == Block::data || option.block == Block::output ||
-           option.name == "one_hot" || option.name == "algorithm";
+           option.name == "one_hot" || option.name.starts_with("score") ||
+           option.name == "algorithm";
   });
   return settings;
 }

@@ -25,7 +25,7 @@ Self = TypeVar("Self", bound="Estimator")
 Query = Callable[[_core.Model, _core.Rows, int, _core.Compute, bool], NDArray[Any]]
 
 # Parameters that the options of a _core.Fitter do not hold as they are.
-_NOT_OPTIONS = ("init", "random_state", "verbose", "copy_x", "categorical")
+_NOT_OPTIONS = ("init", "random_state", "verbose", "copy_x", "members", "categorical")
 _SET_BY_SOME_FITS = (
     "feature_names_in_",
     "fuzziness_",

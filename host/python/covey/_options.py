@@ -21,6 +21,10 @@ METHODS = _core.methods()
 FAMILIES = {
     "KMeans": ["kmeans"],
     "MiniBatchKMeans": ["minibatch-kmeans"],
+    "RoughKMeans": ["rough-kmeans"],
+    "BalancedKMeans": ["balanced-kmeans"],
+    "RivalLearning": ["rpcl"],
+    "EnsembleClustering": ["cspa", "dsce", "mdsce"],
     "FuzzyCMeans": ["fcm", "efcm", "gfcm"],
     "KMedoids": ["pam", "clara", "park-jun"],
     "GlobalKMeans": ["global-kmeans", "fast-global-kmeans"],
@@ -106,6 +110,15 @@ _KMEANS_ONLY = [
     Parameter("algorithm", "str", "lloyd", '"lloyd" or "elkan", which give the same result.'),
     Parameter("copy_x", "bool", True, "Has no effect, since X is never changed."),
 ]
+_ENSEMBLE_ONLY = [
+    Parameter("n_clusters", "int | None", 8, "The number of clusters. dsce and mdsce take None."),
+    Parameter(
+        "members",
+        "Any",
+        None,
+        "A list of labellings of X to combine. None makes the ensemble fit its own.",
+    ),
+]
 
 
 def _from_table(settings: Mapping[str, _core.Setting], methods: list[str]) -> Parameter:
@@ -152,6 +165,8 @@ def parameters_of(family: str) -> list[Parameter]:
     own = [Parameter("algorithm", "str", methods[0], listed)] if len(methods) > 1 else []
     if family == "KMeans":
         own = _KMEANS_ONLY
+    elif family == "EnsembleClustering":
+        own += _ENSEMBLE_ONLY
     elif family == "KPrototypes":
         own = [_CATEGORICAL]
     table = [_from_table(settings, methods) for settings in options.values()]

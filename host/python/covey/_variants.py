@@ -51,10 +51,11 @@ class EnsembleClustering(EnsembleClusteringParameters, Estimator):
     def _fitter_and_start(
         self, init: object, names: list[str]
     ) -> tuple[_core.Fitter, _core.Rows | None]:
+        fitter, _ = super()._fitter_and_start(None, names)
         if self.members is None:
-            return self._fitter(None), None
+            return fitter, None
         columns = [to_codes(labels, "members") for labels in self.members]
         if len({len(column) for column in columns}) != 1:
             remedy = "give a list of labellings, each with one label for each row"
             raise DataError(problem("members", "there are none, or their lengths differ", remedy))
-        return self._fitter(None), to_rows(np.array(columns, np.float64).T, "members")
+        return fitter, to_rows(np.array(columns, np.float64).T, "members")
