@@ -47,6 +47,19 @@ JobSize job_of_scores(const MatrixView& rows, std::int64_t silhouette_rows) {
   return job;
 }
 
+/// An angular metric changes the rows, which only the silhouette may see.
+ScoreValues score_apart(const MatrixView& rows, std::span<const std::int32_t> labels,
+                        std::span<const Score> scores, ScoreOptions options,
+                        const Settings& settings) {
+  const Metric metric = options.metric;
+  ScoreValues values;
+  for (const Score& one : scores) {
+    options.metric = one == Score::silhouette ? metric : Metric::euclidean;
+    values.push_back(score(rows, labels, {&one, 1}, options, settings).front());
+  }
+  return values;
+}
+
 }  // namespace
 
 std::span<const std::string_view> score_names() {
@@ -76,6 +89,12 @@ ScoreValues score(const MatrixView& rows, std::span<const std::int32_t> labels,
   check_range("fuzziness", options.fuzziness, 1, max_fuzziness);
   check_fuzziness("fuzziness", options.fuzziness);
 
+  const bool is_angular = options.metric == Metric::cosine || options.metric == Metric::correlation;
+  const auto of_pairs = std::ranges::count(scores, Score::silhouette);
+  if (options.model == nullptr && is_angular && of_pairs < std::ssize(scores)) {
+    return score_apart(rows, labels, scores, options, settings);
+  }
+
   // A row that is left out becomes one of no weight.
   std::vector<double> weights(settings.weights.begin(), settings.weights.end());
   if (std::ranges::min(labels) < 0) weights.resize(rows.rows, 1);
@@ -86,7 +105,7 @@ ScoreValues score(const MatrixView& rows, std::span<const std::int32_t> labels,
   Settings own = settings;
   own.weights = weights;
 
-  std::int64_t pairs_of = std::ranges::count(scores, Score::silhouette) > 0 ? rows.rows : 0;
+  std::int64_t pairs_of = of_pairs > 0 ? rows.rows : 0;
   if (options.score_sample > 0) pairs_of = std::min(pairs_of, options.score_sample);
   const Model* const model = options.model;
   return with_engine(
@@ -104,7 +123,8 @@ Array<double> silhouettes(const MatrixView& rows, std::span<const std::int32_t> 
   const JobSize job = job_of_scores(rows, rows.rows);
   return with_engine(rows, metric, settings, job, [&](Engine& engine) {
     std::vector<double> found;
-    if (clusters.count > 1) found = silhouette(engine, clusters.labels, clusters.count);
+    if (clusters.count > 1)
+      found = silhouette(engine, clusters.labels, clusters.count, metric == Metric::sqeuclidean);
     Array<double> values(rows.rows);
     for (std::int64_t row = 0; row < rows.rows; ++row) {
       values[row] = found.empty() || labels[row] < 0 ? NAN : found[row];

@@ -10,6 +10,7 @@
 #include <unordered_map>
 
 #include "covey/error.hpp"
+#include "host/io/cells.hpp"
 #include "host/io/names.hpp"
 
 namespace covey {
@@ -74,14 +75,14 @@ std::vector<std::int64_t> lines_by_key(const TextColumn& keys, KeyOf key_of,
   return lines;
 }
 
-/// Each level's label. Empty cells and negative numbers are none.
+/// Each level's label. Missing cells and negative numbers are none.
 std::vector<std::int32_t> labels_of_levels(const std::vector<std::string>& levels) {
   std::vector<std::int32_t> labels;
   for (const std::string& level : levels) {
     double number = 0;
     const char* const end = level.data() + level.size();
     const bool is_number = std::from_chars(level.data(), end, number).ptr == end;
-    const bool is_none = level.empty() || (is_number && number < 0);
+    const bool is_none = level.empty() || is_missing(level) || (is_number && number < 0);
     labels.push_back(is_none ? -1 : static_cast<std::int32_t>(labels.size()));
   }
   return labels;

@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "covey/error.hpp"
+#include "host/io/names.hpp"
 #include "host/methods/scores/contingency.hpp"
 #include "host/options/score_plans.hpp"
 #include "host/options/words.hpp"
 #include "host/output/cluster_files.hpp"
+#include "host/output/model_file.hpp"
 #include "host/output/output_folder.hpp"
 #include "host/run/dominance.hpp"
 #include "host/run/label_file.hpp"
@@ -33,6 +35,37 @@ Dataset read_for(const ReadOptions& read, Settings& settings, const RunHooks& ho
   Dataset data = read_dataset(read);
   settings.weights = data.weights;
   settings.compute.on_progress = hooks.on_progress;
+  return data;
+}
+
+/// The model beside the labels of a fit, unless the user chose a metric or a scaling.
+std::optional<SavedModel> model_of(const Config& config, const std::string& labels) {
+  const std::filesystem::path path{labels};
+  const std::filesystem::path folder = path.stem() == "labels" ? path.parent_path() : path;
+  std::error_code ignored;
+  if (config.find("metric") != nullptr || config.find("scale") != nullptr ||
+      !std::filesystem::is_regular_file(folder / model_file_name, ignored)) {
+    return std::nullopt;
+  }
+  return load_model(folder / model_file_name);
+}
+
+Dataset read_scored(ScorePlan& plan, const std::optional<SavedModel>& fit, const RunHooks& hooks) {
+  const auto& asked = plan.request.scores;
+  if (fit && !fit->schema.categorical().empty()) {
+    for (const SchemaColumn& column : fit->schema.columns) {
+      if (column.indexed) plan.read.categorical.push_back(column.name);
+    }
+    plan.read.categories = Categories::text;
+  } else if (asked && !plan.request.takes_all && std::ranges::all_of(*asked, needs_truth)) {
+    plan.read.categories = Categories::text;  // no feature counts, so any will do
+  }
+  Dataset data = read_for(plan.read, plan.settings, hooks);
+  const auto own = std::ranges::find(data.features, "cluster", folded);
+  if (own == data.features.end() || !plan.read.columns.empty()) return data;
+  plan.read.ignore.push_back(*own);
+  data = read_for(plan.read, plan.settings, hooks);
+  data.notes.push_back("left out, as labels: " + shown(plan.read.ignore.back()));
   return data;
 }
 
@@ -103,7 +136,17 @@ ScoreReport run_score(const Config& config, const RunHooks& hooks) {
                        .remedy = "give --labels a file with a cluster column, or a fit's folder"}};
   }
   require_device(plan.settings.compute);
-  const Dataset data = read_for(plan.read, plan.settings, hooks);
+  const std::optional<SavedModel> fit = model_of(config, plan.labels);
+  Dataset data = read_scored(plan, fit, hooks);
+  if (fit && fit->schema.feature_names() == data.features) {
+    plan.options.model = &fit->model;
+    data.notes.emplace_back("the metric and the scaling are those of the fit");
+  } else if (fit) {
+    data.warnings.emplace_back(
+        "the fit had other features, so its metric and scaling are not used; give the flags that "
+        "it was read with");
+    if (plan.read.categories != Categories::none) plan.options.metric = Metric::hamming;
+  }
   const std::vector<std::int32_t> labels = read_labels(plan.labels, data, plan.read.threads);
   plan.options.score_sample = plan.request.sample;
   hooks.report({.stage = "scoring"});

@@ -11,6 +11,7 @@ namespace covey {
 namespace {
 
 constexpr std::int64_t thinning = 8;
+constexpr int patient_rounds = 12;
 
 double farthest_move(const std::vector<double>& from, const std::vector<double>& to) {
   std::vector<double> moves(from.size());
@@ -47,18 +48,22 @@ void Balancer::label(const std::vector<double>& centers, const Buffer<std::int32
   const bool samples = sample_ && change_ > 2 * refinement_;
   if (samples) take_prices_from_sample(centers);
   const std::vector<double> start = prices_;
-  for (bool solved = false; !solved;) {
+  for (int round = 0;; ++round) {
     const Array<Alternative> alternatives = label_at_prices(set, labels);
     const Array<std::int32_t> chosen = engine_.download(labels.data(), rows.n);
     std::vector<std::int64_t> sizes(prices_.size());
     for (std::int64_t row = 0; row < rows.n; ++row)
       sizes[chosen[row]] += rows.weight(row) > 0 ? 1 : 0;
-    solved = transport({chosen, std::move(sizes), alternatives, reach_}, bounds_, prices_);
-    if (solved) {
+    if (transport({chosen, std::move(sizes), alternatives, reach_}, bounds_, prices_)) {
       engine_.upload(labels.data(), chosen.data(), rows.n);
-    } else if (3 * std::ssize(alternatives) < alternatives_.size()) {
-      reach_ *= 2;
+      break;
     }
+    // A far cluster needs a far price, which a short reach would take for ever to get to.
+    const std::int64_t count = std::ssize(alternatives);
+    const bool is_crowded = 3 * count > alternatives_.size();
+    if (is_crowded && round < patient_rounds) continue;
+    if (is_crowded) alternatives_ = engine_.allocate<Alternative>(4 * count);
+    reach_ *= round < patient_rounds ? 2 : 4;
   }
   change_ = farthest_move(before, prices_);
   const double last_stage = farthest_move(start, prices_);

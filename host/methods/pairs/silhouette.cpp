@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "host/methods/pairs/pair_pass.hpp"
+#include "host/methods/sampling.hpp"
+#include "host/methods/scores/contingency.hpp"
 
 namespace covey {
 
@@ -36,11 +38,12 @@ std::vector<double> silhouette(Engine& engine, std::span<const std::int32_t> lab
   const GroupSums sums{of_rows.data(), of_groups.data(), added.data(), own.data(), other.data()};
   if (!run_pass(engine, "silhouette", beyond_time_limit, {pairs, sums})) return {};
 
+  const double one_row = 1 / RowCounts{weights_of(data.rows())}.per_weight;
   const Array<double> within = engine.on_host(own);
   const Array<double> between = engine.on_host(other);
   for (std::int64_t place = 0; place < sorted.size(); ++place) {
     // One repeat of the row itself is not among the rest of its cluster.
-    const double rest = totals[groups[place]] - std::min(data.given_weight(sorted[place]), 1.0);
+    const double rest = totals[groups[place]] - std::min(data.given_weight(sorted[place]), one_row);
     if (rest <= 0 || std::isinf(between[place])) continue;
     const double a = within[place] / rest;
     const double b = between[place];

@@ -159,7 +159,13 @@ class Chooser {
                       "you expect more than {} clusters, widen the range",
                       std::exchange(choice_.best_k, 1), last));
     } else if (fits_.at(last).cost == 0 && choice_.best_k == last) {
-      choice_.reason = fmt::format("there are no more than {} distinct rows", last);
+      const std::int64_t distinct = last - std::ranges::count(fits_.at(last).sizes, 0);
+      choice_.reason = fmt::format("there are only {} distinct rows", distinct);
+      warnings.push_back(fmt::format(
+          "the {} distinct rows each make a cluster, which any criterion takes for perfect. If "
+          "they "
+          "are ratings or categories, that shows no structure; judge a range that ends below {}",
+          distinct, distinct));
     } else if (choice_.best_k == last || (choice_.best_k == range_.k_min && range_.k_min > 2)) {
       warnings.push_back(fmt::format(
           "k = {} is at an end of the range, so a better one may lie beyond it", choice_.best_k));

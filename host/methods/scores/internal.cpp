@@ -11,14 +11,16 @@ namespace covey {
 namespace {
 
 std::optional<double> sampled_silhouette(Engine& engine, std::span<const std::int32_t> labels,
-                                         std::int64_t sample, std::uint64_t seed) {
+                                         const ScoreOptions& options, std::uint64_t seed) {
+  const std::int64_t sample = options.score_sample;
+  const bool squared = options.model == nullptr && options.metric == Metric::sqeuclidean;
   const Rows& rows = engine.data().rows();
   if (sample == 0 || sample >= rows.n || engine.data().metric() == Metric::precomputed) {
-    return mean_silhouette(engine, labels);
+    return mean_silhouette(engine, labels, squared);
   }
   const std::vector<std::int64_t> numbers = sample_evenly(rows, sample, {seed, Purpose::scores});
   Excerpt some{engine, numbers, weights_of(rows, numbers), /*reports_progress=*/true};
-  return mean_silhouette(some.engine(), labels_of(labels, numbers));
+  return mean_silhouette(some.engine(), labels_of(labels, numbers), squared);
 }
 
 /// Whether the rows are points whose mean makes sense.
@@ -40,12 +42,13 @@ Labelling with_weight(const Rows& rows, std::span<const std::int32_t> labels) {
   return clusters;
 }
 
-std::optional<double> mean_silhouette(Engine& engine, std::span<const std::int32_t> labels) {
+std::optional<double> mean_silhouette(Engine& engine, std::span<const std::int32_t> labels,
+                                      bool squared) {
   const Rows& rows = engine.data().rows();
   const Labelling clusters = with_weight(rows, labels);
   const bool all_alone = rows.weights == nullptr && clusters.count == rows.n;
   if (clusters.count < 2 || all_alone) return std::nullopt;
-  const std::vector<double> values = silhouette(engine, clusters.labels, clusters.count);
+  const std::vector<double> values = silhouette(engine, clusters.labels, clusters.count, squared);
   if (values.empty()) return std::nullopt;
   double sum = 0;
   double weight = 0;
@@ -75,7 +78,7 @@ ScoreValues score_rows(Engine& engine, std::span<const std::int32_t> labels,
     std::optional<double>& value = values.emplace_back();
     if (score == Score::silhouette) {
       if (metric == Metric::mixed) continue;
-      value = sampled_silhouette(engine, labels, options.score_sample, seed);
+      value = sampled_silhouette(engine, labels, options, seed);
     } else if (has_means(metric)) {
       if (!geometry)
         geometry.emplace(engine, with_weight(engine.data().rows(), labels), options.fuzziness,

@@ -7,7 +7,8 @@
 namespace covey {
 
 /// The weighted mean of the rows' silhouettes. Nothing for one cluster, or one row in each.
-std::optional<double> mean_silhouette(Engine& engine, std::span<const std::int32_t> labels);
+std::optional<double> mean_silhouette(Engine& engine, std::span<const std::int32_t> labels,
+                                      bool squared = false);
 
 /// The labels of these rows.
 std::vector<std::int32_t> labels_of(std::span<const std::int32_t> labels,

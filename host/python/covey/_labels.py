@@ -12,17 +12,21 @@ def _is_missing(label: Any) -> bool:
     return label is None or (label == label) is not True
 
 
-def to_codes(labels: Any, name: str) -> NDArray[np.int32]:
+def to_codes(labels: Any, name: str, negative_is_none: bool = False) -> NDArray[np.int32]:
     """Equal labels get equal codes, and missing ones -1. As in scikit-learn, -1 is a label."""
     for to_host in ("cpu", "get") if hasattr(labels, "device") else ():
         labels = getattr(labels, to_host, lambda same=labels: same)()
     values = np.asarray(labels)
+    if values.dtype.kind in "US" and not isinstance(labels, np.ndarray):
+        values = np.asarray(labels, dtype=object)  # or a NaN among words would become one
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1:
         raise DataError(
             problem(name, f"its shape is {values.shape}", "give one label for each row")
         )
+    if negative_is_none and values.dtype.kind in "if":
+        values = np.where(values < 0, np.nan, values)
     if values.dtype.kind in "iub" and values.size > 0:
         least = int(values.min())
         if least >= 0 and int(values.max()) < 2**31:

@@ -160,7 +160,8 @@ def parameters_of(family: str) -> list[Parameter]:
     options: dict[str, dict[str, _core.Setting]] = {"k": {}}
     for method in methods:
         for setting in METHODS[method][1]:
-            options.setdefault(setting.name, {})[method] = setting
+            if setting.name != "members":  # here they are labels, not files
+                options.setdefault(setting.name, {})[method] = setting
     listed = " ".join(f'"{method}": {METHODS[method][0]}' for method in methods)
     own = [Parameter("algorithm", "str", methods[0], listed)] if len(methods) > 1 else []
     if family == "KMeans":

@@ -26,8 +26,6 @@ class KMeansParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
-    scores: str | None = None
-    score_sample: int | None = None
     algorithm: str = "lloyd"
     copy_x: bool = True
     verbose: int = 0
@@ -49,8 +47,92 @@ class MiniBatchKMeansParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
-    scores: str | None = None
-    score_sample: int | None = None
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
+class RoughKMeansParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    metric: str = "sqeuclidean"
+    init: Any = "auto"
+    n_init: int | str = "auto"
+    max_seconds: float | None = None
+    max_iter: int = 300
+    tol: float = 0.0001
+    threshold: float = 1.2
+    lower_weight: float = 0.7
+    density_weighted: bool = False
+    bandwidth: float | str = "auto"
+    density_sample: int = 4096
+    train_rows: int | None = None
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
+class BalancedKMeansParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    metric: str = "sqeuclidean"
+    init: Any = "auto"
+    n_init: int | str = "auto"
+    max_seconds: float | None = None
+    max_iter: int = 300
+    tol: float = 0.0001
+    size_min: int | None = None
+    size_max: int | None = None
+    train_rows: int | None = None
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
+class RivalLearningParameters:
+    n_clusters: int = 8
+    _: KW_ONLY
+    scale: str = "none"
+    metric: str = "sqeuclidean"
+    init: Any = "auto"
+    max_seconds: float | None = None
+    learning_rate: float = 0.05
+    rival_rate: float = 0.005
+    epochs: int = 50
+    min_share: float = 0.01
+    train_rows: int | None = None
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    verbose: int = 0
+
+@dataclass(eq=False, repr=False)
+class EnsembleClusteringParameters:
+    n_clusters: int | None = 8
+    _: KW_ONLY
+    scale: str = "none"
+    metric: str = "sqeuclidean"
+    max_seconds: float | None = None
+    member_k: str = "auto"
+    n_members: int | None = None
+    train_rows: int | None = None
+    random_state: Any = None
+    device: str = "auto"
+    n_jobs: int | None = None
+    memory_limit: int | str | None = None
+    merge_threshold: float | None = None
+    certainty_threshold: float | None = None
+    population: int | None = None
+    n_neighbors: int | None = None
+    n_parents: int | None = None
+    max_iter: int | None = None
+    algorithm: str = "cspa"
+    members: Any = None
     verbose: int = 0
 
 @dataclass(eq=False, repr=False)
@@ -70,8 +152,6 @@ class FuzzyCMeansParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
-    scores: str | None = None
-    score_sample: int | None = None
     variant: str | None = None
     prior_update: str | None = None
     exponent: float | None = None
@@ -98,8 +178,6 @@ class KMedoidsParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
-    scores: str | None = None
-    score_sample: int | None = None
     n_samples: int | None = None
     sample_size: int | str | None = None
     algorithm: str = "pam"
@@ -120,8 +198,6 @@ class GlobalKMeansParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
-    scores: str | None = None
-    score_sample: int | None = None
     algorithm: str = "global-kmeans"
     verbose: int = 0
 
@@ -140,8 +216,6 @@ class KModesParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
-    scores: str | None = None
-    score_sample: int | None = None
     tol: float | None = None
     fuzziness: float | str | None = None
     centroids: str | None = None
@@ -168,8 +242,6 @@ class KPrototypesParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
-    scores: str | None = None
-    score_sample: int | None = None
     categorical: Any = None
     verbose: int = 0
 
@@ -180,17 +252,17 @@ class PopulationClusteringParameters:
     scale: str = "none"
     metric: str = "sqeuclidean"
     init: Any = "auto"
-    n_init: int | str = 1
+    n_init: int | str | None = None
     max_seconds: float | None = None
     max_evaluations: int | None = None
     max_iter: int | None = None
     fitness: str | None = None
-    fuzziness: float | str = "auto"
+    fuzziness: float | str | None = None
     population: int | None = None
     patience: int | None = None
     local_steps: int | None = None
-    polish: bool = True
-    align: bool = True
+    polish: bool | None = None
+    align: bool | None = None
     inertia: float | None = None
     inertia_end: float | None = None
     c1: float | None = None
@@ -201,8 +273,6 @@ class PopulationClusteringParameters:
     device: str = "auto"
     n_jobs: int | None = None
     memory_limit: int | str | None = None
-    scores: str | None = None
-    score_sample: int | None = None
     mode: str | None = None
     pso_iter: int | None = None
     strategy: str | None = None
@@ -235,5 +305,10 @@ class PopulationClusteringParameters:
     crowding: float | None = None
     tries: int | None = None
     step: float | None = None
+    offspring: int | None = None
+    crossover: str | None = None
+    summary_rows: int | str | None = None
+    tol: float | None = None
+    breathing_depth: int | None = None
     algorithm: str = "pso"
     verbose: int = 0

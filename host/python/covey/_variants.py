@@ -54,7 +54,7 @@ class EnsembleClustering(EnsembleClusteringParameters, Estimator):
         fitter, _ = super()._fitter_and_start(None, names)
         if self.members is None:
             return fitter, None
-        columns = [to_codes(labels, "members") for labels in self.members]
+        columns = [to_codes(labels, "members", negative_is_none=True) for labels in self.members]
         if len({len(column) for column in columns}) != 1:
             remedy = "give a list of labellings, each with one label for each row"
             raise DataError(problem("members", "there are none, or their lengths differ", remedy))

@@ -67,3 +67,21 @@ def test_an_ensemble_combines_earlier_fits(covey):
     fit = covey.json("fit", "b.csv", "-k", 2, "--algorithm", "cspa", *members, "--out", "o")
     assert (fit["objective"], fit["evaluations"]) == (4, 3)
     assert covey.json("run", "o/config.resolved.json", "--out", "p")["evaluations"] == 3
+
+
+def test_labels_bring_their_fits_way_of_seeing_the_rows(covey):
+    Path("x.csv").write_text("a,b\n0,0\n1,900\n2,100\n10,800\n11,0\n12,1000\n")
+    Path("c.csv").write_text("a,b,class\n" + "x,p,u\nx,q,u\ny,r,v\ny,r,v\n" * 2)
+    for flags in (["x.csv", "--scale", "standard"], ["c.csv", "--algorithm", "kmodes"]):
+        fit = covey.json("fit", *flags, "-k", 2, "--scores", "all", "--out", "o", "--overwrite")
+        scores = covey.json("score", flags[0], "--labels", "o/labels.csv", "--scores", "all")
+        assert scores["scores"] == fit["scores"]
+        assert fit["scores"]["silhouette"] is not None
+
+
+def test_a_column_of_labels_is_no_feature_and_na_is_no_label(covey):
+    Path("both.csv").write_text("x,cluster\n0,1\n1,1\n2,1\n10,9\n11,9\n12,9\n")
+    report = covey.json("score", "both.csv", "--labels", "both.csv")
+    assert (report["features"], report["scores"]["calinski_harabasz"]) == (["x"], 150)
+    Path("na.csv").write_text("cluster\n1\n1\nNA\n2\n2\n2\n")
+    assert covey.json("score", "b.csv", "--labels", "na.csv")["k"] == 2

@@ -132,6 +132,13 @@ TEST_P(Variants, EqualRowsAreDealtOutEvenly) {
   EXPECT_THAT(result.sizes, Each(600));
 }
 
+TEST(Balancing, AFarOutlierStillGetsItsShareOfTheRows) {
+  const Matrix rows = matrix_of(DType::float64, 20'000, 2, [](std::int64_t row, std::int64_t f) {
+    return row == 0 ? 1e9 : static_cast<double>(seeded_below(0, 2 * row + f, 1000)) / 100;
+  });
+  EXPECT_THAT(fit(rows, BalancedKMeans{.k = 5, .n_init = 1, .max_iter = 1}).sizes, Each(4000));
+}
+
 TEST_P(Variants, BoundsThatCannotHoldTheRowsAreRefused) {
   const Matrix rows = column(two_groups());
   EXPECT_THAT(

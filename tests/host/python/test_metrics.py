@@ -107,6 +107,17 @@ def test_choose_k_gives_curves_and_centres():
 
 def test_an_ensemble_takes_labels_of_any_kind():
     x = np.arange(6.0)[:, None]
-    members = [list("aabbcc"), [5, 5, 1, 1, None, 0], [2, 2, 0, 0, 1, 1]]
+    members = [list("aabbcc"), [5, 5, 1, 1, None, 0], [-1, 2, 0, -1, 1, 1]]
     fitted = covey.EnsembleClustering(3, members=members).fit(x)
     assert fitted.labels_.tolist() == [0, 0, 1, 1, 2, 2]
+
+
+def test_only_the_silhouette_sees_the_metric_and_none_sees_the_weights_scale():
+    x, labels = CLUSTERINGS["blobs"]
+    plain = metrics.score(x, labels)
+    cosine = sklearn.metrics.silhouette_score(x, labels, metric="cosine")
+    assert metrics.score(x, labels, metric="cosine") == pytest.approx(
+        plain | {"silhouette": cosine}
+    )
+    for weight in (0.5, 100.5):
+        assert metrics.score(x, labels, sample_weight=weight) == pytest.approx(plain)
