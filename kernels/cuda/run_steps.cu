@@ -1,5 +1,6 @@
 #include "kernels/cuda/run_steps.hpp"
 
+#include <type_traits>
 #include <variant>
 
 #include "kernels/cuda/warp.cuh"
@@ -17,8 +18,34 @@ struct Batch {
   int count = 0;
 };
 
+__device__ __forceinline__ std::int64_t from_lane(std::int64_t count, int lane) {
+  return __shfl_sync(whole_warp, count, lane);
+}
+
+__device__ __forceinline__ steps::CloseIteration::Moves from_lane(
+    const steps::CloseIteration::Moves& moves, int lane) {
+  return {__shfl_sync(whole_warp, moves.shift, lane), __shfl_sync(whole_warp, moves.gain, lane)};
+}
+
+/// `close_in_parts`, with a warp for each set.
+template <class Closing>
+__device__ __forceinline__ void close_by_warps(const Closing& step) {
+  static_assert(steps::closing_parts == warp_size);
+  for_each_in_groups<warp_size>(step.size(), [&](bool, std::int64_t set) {
+    if (!step.lloyd.moves(set)) return;
+    const auto part = step.part(set, lane_in_warp());
+    auto total = from_lane(part, 0);
+    for (int lane = 1; lane < warp_size; ++lane) total += from_lane(part, lane);
+    if (lane_in_warp() == 0) step.close(set, total);
+  });
+}
+
 template <class OneStep>
 __device__ __forceinline__ void run_items(const OneStep& step) {
+  if constexpr (std::is_same_v<OneStep, steps::CloseAssignment> ||
+                std::is_same_v<OneStep, steps::CloseIteration>) {
+    if (step.lloyd.centers.shape.k > warp_size) return close_by_warps(step);
+  }
   const std::int64_t size = step.size();
   for (std::int64_t i = thread_in_grid(); i < size; i += threads_in_grid()) step(i);
 }

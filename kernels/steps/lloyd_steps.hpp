@@ -71,13 +71,39 @@ struct Lloyd {
 
 namespace steps {
 
+/// The two steps that close a pass total their set's clusters in this many parts, part i having
+/// clusters i, i + 32 and so on. A GPU gives each part a thread, and gets the same bits.
+inline constexpr int closing_parts = 32;
+
+/// Adds a step's parts in order, and closes the set.
+template <class Closing>
+COVEY_HD void close_in_parts(const Closing& step, std::int64_t set) {
+  if (!step.lloyd.moves(set)) return;
+  auto total = step.part(set, 0);
+  for (int i = 1; i < closing_parts && i < step.lloyd.centers.shape.k; ++i) {
+    total += step.part(set, i);
+  }
+  step.close(set, total);
+}
+
 /// Books an assignment, and ends or pauses the set if it must.
 struct CloseAssignment {
   Lloyd lloyd;
 
   COVEY_HD std::int64_t size() const { return lloyd.centers.shape.sets; }
-  COVEY_HD void operator()(std::int64_t set) const {
-    if (!lloyd.moves(set)) return;
+  COVEY_HD void operator()(std::int64_t set) const { close_in_parts(*this, set); }
+
+  /// Its empty clusters.
+  COVEY_HD std::int64_t part(std::int64_t set, int index) const {
+    const std::int64_t k = lloyd.centers.shape.k;
+    std::int64_t empty = 0;
+    for (std::int64_t c = index; c < k; c += closing_parts) {
+      empty += lloyd.sums.count(set * k + c) == 0 ? 1 : 0;
+    }
+    return empty;
+  }
+
+  COVEY_HD void close(std::int64_t set, std::int64_t empty) const {
     AssignTally& tally = lloyd.tallies[set];
     LloydState& state = lloyd.states[set];
     state.fall[state.passes++ % max_burst] = state.move_gain + tally.gain.value();
@@ -86,9 +112,6 @@ struct CloseAssignment {
     tally.moved = 0;
     for (std::int64_t& limb : tally.gain.limb) limb = 0;
 
-    const std::int64_t k = lloyd.centers.shape.k;
-    std::int64_t empty = 0;
-    for (std::int64_t c = 0; c < k; ++c) empty += lloyd.sums.count(set * k + c) == 0 ? 1 : 0;
     state.empty_clusters = empty;
     const bool out_of_iterations = state.iterations >= lloyd.max_iter;
     if (empty > 0 && lloyd.pause_on_empty && !settled && !out_of_iterations) {
@@ -167,20 +190,33 @@ struct MoveCenters {
 struct CloseIteration {
   Lloyd lloyd;
 
-  COVEY_HD std::int64_t size() const { return lloyd.centers.shape.sets; }
-  COVEY_HD void operator()(std::int64_t set) const {
-    if (!lloyd.moves(set)) return;
-    const std::int64_t k = lloyd.centers.shape.k;
+  struct Moves {
     double shift = 0;
     double gain = 0;
-    for (std::int64_t cluster = set * k; cluster < (set + 1) * k; ++cluster) {
-      shift += lloyd.shifts[cluster];
-      gain += lloyd.gains[cluster];
+
+    COVEY_HD void operator+=(const Moves& more) {
+      shift += more.shift;
+      gain += more.gain;
     }
+  };
+
+  COVEY_HD std::int64_t size() const { return lloyd.centers.shape.sets; }
+  COVEY_HD void operator()(std::int64_t set) const { close_in_parts(*this, set); }
+
+  COVEY_HD Moves part(std::int64_t set, int index) const {
+    const std::int64_t k = lloyd.centers.shape.k;
+    Moves moves;
+    for (std::int64_t c = index; c < k; c += closing_parts) {
+      moves += {lloyd.shifts[set * k + c], lloyd.gains[set * k + c]};
+    }
+    return moves;
+  }
+
+  COVEY_HD void close(std::int64_t set, const Moves& moves) const {
     LloydState& state = lloyd.states[set];
-    state.move_gain += gain;
+    state.move_gain += moves.gain;
     ++state.iterations;
-    state.closing = state.converged = !state.refilled && shift <= lloyd.max_shift;
+    state.closing = state.converged = !state.refilled && moves.shift <= lloyd.max_shift;
     state.refilled = false;
   }
 };

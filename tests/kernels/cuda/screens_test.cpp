@@ -39,6 +39,19 @@ TEST_P(Screens, WholeFitsWithBoundsMatchTheReference) {
   }
 }
 
+// From 33 clusters on, a warp closes each set's passes.
+TEST_P(Screens, ManyClustersStopAndReportAsInTheReference) {
+  const Matrix rows = Sample{Kind::blobs, DType::float64, 500, 3, 5}.rows();
+  const Matrix starts = matrix_of(DType::float64, 70, 3, [&](auto center, auto f) {
+    return center % 33 == 32 ? 1e6 + center : rows(center, f);
+  });
+  for (const KMeans& method : {KMeans{.k = 70, .init = Seeding::forgy, .n_init = 3, .tol = 0.01},
+                               KMeans{.k = 70, .centers = starts, .tol = 0.01}}) {
+    expect_same_fit(fit_by(cuda::Screen::float32, rows, method),
+                    fit(rows, method, {.compute = {.device = "reference"}}));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Backends, Screens, ::testing::Values("cuda"), backend_name);
 
 }  // namespace
