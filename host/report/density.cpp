@@ -27,17 +27,21 @@ std::int32_t cell_of(const Density& density, const Point& point) {
   const auto share = [&](std::size_t axis) {
     return (point[axis] - density.low[axis]) / (density.high[axis] - density.low[axis]);
   };
-  const double column = std::floor(share(0) * Density::width);
-  const double line = std::floor(share(1) * Density::height);
-  const bool inside = column >= 0 && column < Density::width && line >= 0 && line < Density::height;
-  return inside ? static_cast<std::int32_t>(line * Density::width + column) : -1;
+  const auto width = static_cast<double>(density.width);
+  const auto height = static_cast<double>(density.height);
+  const double column = std::floor(share(0) * width);
+  const double line = std::floor(share(1) * height);
+  const bool inside = column >= 0 && column < width && line >= 0 && line < height;
+  return inside ? static_cast<std::int32_t>(line * width + column) : -1;
 }
 
 }  // namespace
 
 Density density_of(const Clustering& fit, const Projection& projection, const Threads& threads) {
   const std::int64_t rows = fit.data.matrix.rows;
-  Density density;
+  // Few rows need larger cells to be seen.
+  const std::int64_t coarseness = rows < 50'000 ? 3 : rows < 300'000 ? 2 : 1;
+  Density density{.width = 600 / coarseness, .height = 300 / coarseness};
   choose_bounds(density, projection, rows);
   std::vector<std::int32_t> cells(std::min<std::int64_t>(rows, 1 << 20));
   std::vector<std::int64_t> leads(density.counts.size());

@@ -10,8 +10,8 @@ namespace covey {
 
 /// Every row, counted in a grid over the plane.
 struct Density {
-  static constexpr std::int64_t width = 480;
-  static constexpr std::int64_t height = 300;
+  std::int64_t width = 0;
+  std::int64_t height = 0;
 
   /// The grid leaves out the farthest rows, which would squeeze the rest into a corner.
   Point low{};

@@ -53,7 +53,7 @@ Json points_of(const Clustering& fit, const Projection& projection) {
 }
 
 Json json_of(const Density& density) {
-  return {{"width", Density::width},    {"low", density.low},       {"high", density.high},
+  return {{"width", density.width},     {"low", density.low},       {"high", density.high},
           {"outside", density.outside}, {"counts", density.counts}, {"clusters", density.clusters}};
 }
 

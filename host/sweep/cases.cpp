@@ -160,10 +160,13 @@ void cap_iterations(Config& config, const FitPlan& fit, std::int64_t budget) {
   };
   if (budget == 0 || takes(*fit.method, option_named("max_evaluations"))) return;
   constexpr std::int64_t most_automatic_restarts = 10;
-  constexpr std::int64_t passes_beside_iterations = 2;
-  const std::int64_t restarts = value_of("n_init", 1);
-  const std::int64_t cap = std::max<std::int64_t>(
-      1, budget / (restarts == 0 ? most_automatic_restarts : restarts) - passes_beside_iterations);
+  constexpr std::int64_t iterations_worth_beside = 2;  // the start, and the last labels
+  const std::int64_t given_restarts = value_of("n_init", 1);
+  const std::int64_t restarts = given_restarts == 0 ? most_automatic_restarts : given_restarts;
+  // A generation on a Pareto front makes a child for each member, and then scores it.
+  const std::int64_t passes = fit.method->has_front ? 2 * value_of("population", 1) : 1;
+  const std::int64_t cap =
+      std::max<std::int64_t>(1, budget / restarts / passes - iterations_worth_beside);
   if (cap < value_of("max_iter", 0)) config.set(option_named("max_iter"), {cap});
 }
 

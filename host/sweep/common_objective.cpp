@@ -67,7 +67,11 @@ NamedValue common_objective(const MatrixView& rows, const Result& result,
   if (has_no_space || (has_no_fitness && own == yardstick.metric)) {
     std::string name{objective_name_of(own)};
     if (own == Metric::mixed) name += fmt::format("(gamma={:.6g})", result.model.gamma);
-    return {std::move(name), total_distance(result.model, rows, settings, /*squared=*/false)};
+    // Without its shares, a fuzzy centroid is its mode, like any other method's centre.
+    Model hard = result.model;
+    hard.fuzziness = 0;
+    hard.centroids = {};
+    return {std::move(name), total_distance(hard, rows, settings, /*squared=*/false)};
   }
 
   const bool by_cosine = yardstick.metric == Metric::cosine;

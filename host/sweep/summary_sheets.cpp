@@ -43,11 +43,11 @@ void add_ranks(Sheet& sheet, const Contest& contest, const SweepPlan& plan) {
 
 std::vector<Sheet> sheets_of(const Contest& contest, const RunTable& table) {
   const SweepPlan& plan = table.plan;
-  Sheet objectives{.title = contest.objective_name.empty()
-                                ? contest.title
-                                : contest.title + ": " + contest.objective_name,
-                   .header = {"algorithm", "runs", "best", "mean", "worst", "deviation", "success",
-                              "evaluations", "seconds"}};
+  const std::string& problem = plan.cases[contest.standings.front().case_index].problem;
+  Sheet objectives{
+      .title = contest.objective_name.empty() ? problem : problem + ": " + contest.objective_name,
+      .header = {"algorithm", "runs", "best", "mean", "worst", "deviation", "success",
+                 "evaluations", "seconds"}};
   Sheet scores{.title = contest.title + ": mean scores", .header = {"algorithm"}};
   std::vector<std::size_t> scored;
   for (std::size_t i = 0; i < table.scores.size(); ++i) {

@@ -59,19 +59,33 @@ std::string remark_on(const RunTable& table, std::size_t index) {
 }
 
 Words warnings_of(const RunTable& table, const Inputs& inputs) {
-  constexpr std::int64_t most_remarks = 10;
+  struct Remark {
+    std::string text;
+    const Case* first;
+    std::int64_t others = 0;
+  };
+  constexpr std::size_t most_remarks = 10;
+  std::vector<Remark> remarks;
+  std::int64_t unsaid = 0;
+  for (std::size_t index = 0; index < table.plan.cases.size(); ++index) {
+    std::string text = remark_on(table, index);
+    if (text.empty()) continue;
+    if (const auto same = std::ranges::find(remarks, text, &Remark::text); same != remarks.end()) {
+      ++same->others;
+    } else if (remarks.size() < most_remarks) {
+      remarks.push_back({std::move(text), &table.plan.cases[index]});
+    } else {
+      ++unsaid;
+    }
+  }
   Words warnings = table.plan.warnings;
   warnings.insert(warnings.end(), inputs.warnings().begin(), inputs.warnings().end());
-  std::int64_t remarks = 0;
-  for (std::size_t index = 0; index < table.plan.cases.size(); ++index) {
-    const std::string remark = remark_on(table, index);
-    if (remark.empty() || ++remarks > most_remarks) continue;
-    const Case& own = table.plan.cases[index];
-    warnings.push_back(fmt::format("{} on {}: {}", own.contender, own.problem, remark));
+  for (const auto& [text, first, others] : remarks) {
+    warnings.push_back(fmt::format("{} on {}{}: {}", first->contender, first->problem,
+                                   others > 0 ? fmt::format(", and {} more alike", others) : "",
+                                   text));
   }
-  if (remarks > most_remarks) {
-    warnings.push_back(fmt::format("and {} more; see runs.csv", remarks - most_remarks));
-  }
+  if (unsaid > 0) warnings.push_back(fmt::format("and {} more; see runs.csv", unsaid));
   return warnings;
 }
 

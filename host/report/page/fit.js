@@ -16,8 +16,8 @@ function densityImage({width, counts, clusters, low, high}) {
   counts.forEach((count, cell) => {
     if (count === 0) return;
     const line = height - 1 - Math.floor(cell / width);
-    pixels.data.set([...channelsOf(colorOf(clusters[cell])), 255 * Math.log1p(count) / most],
-                    4 * (line * width + cell % width));
+    const opacity = 50 + 205 * Math.log1p(count) / most;
+    pixels.data.set([...channelsOf(colorOf(clusters[cell])), opacity], 4 * (line * width + cell % width));
   });
   const canvas = Object.assign(document.createElement("canvas"), {width, height});
   canvas.getContext("2d").putImageData(pixels, 0, 0);
@@ -70,6 +70,20 @@ function addHistory(cards, {history, objective_name, train_rows}) {
   }));
 }
 
+function addFront(cards, {front}) {
+  if (!front) return;
+  const [first, second] = Object.keys(front[0]);
+  addChart(cards, {title: "Pareto front", height: 280, note: "The large point is the one chosen."}, () => ({
+    traces: [{
+      x: front.map((member) => member[first]), y: front.map((member) => member[second]),
+      text: front.map(({k}) => `k = ${k}`), mode: "markers", hoverinfo: "x+y+text",
+      marker: {size: front.map(({chosen}) => chosen ? 14 : 7),
+               color: front.map(({chosen}) => colorOf(chosen ? 3 : 0))},
+    }],
+    layout: {xaxis: axis(first), yaxis: axis(second)},
+  }));
+}
+
 function addProfile(cards, {profile: {clusters, traits}, sizes}) {
   if (traits.length === 0) return;
   const gap = (trait, place) =>
@@ -117,5 +131,5 @@ function showFit(page, fit) {
     [`fit on ${fit.device}`]: `${shown(fit.seconds.fit, 3)} s`,
   }, fit.warnings);
   const cards = addCards(page);
-  for (const addPart of [addScatter, addSizes, addHistory, addProfile]) addPart(cards, fit);
+  for (const addPart of [addScatter, addSizes, addHistory, addFront, addProfile]) addPart(cards, fit);
 }

@@ -103,12 +103,13 @@ def test_ten_million_rows_are_all_counted_in_a_small_file(covey, view):
     assert by_cluster == pytest.approx(figures(page)["sizes"], rel=0.02)
 
 
-def test_categories_are_drawn_by_their_levels(covey, view):
+def test_categories_are_drawn_by_their_levels_beside_a_front(covey, view):
     rows = "".join(f"{'ab'[i % 2]},{'xy'[i % 2]},{'pqr'[i % 3]}\n" for i in range(24))
     Path("c.csv").write_text("one,two,three\n" + rows)
-    covey("fit", "c.csv", "-k", 2, "--algorithm", "kmodes", "--out", "o")
+    covey("fit", "c.csv", "-k", 2, "--algorithm", "nsga-fmc", "--max-iter", 3, "--out", "o")
     covey("report", "o")
-    assert "often one=a (100% against 50%)" in view("o", FIT_CHARTS).locator("table").text_content()
+    page = view("o", [*FIT_CHARTS[:3], "Pareto front", FIT_CHARTS[3]])
+    assert "often one=a (100% against 50%)" in page.locator("table").text_content()
 
 
 def test_changed_or_missing_data_leaves_the_centres(covey, view):

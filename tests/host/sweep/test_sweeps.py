@@ -84,6 +84,16 @@ def test_only_like_objectives_are_compared(sweep):
     assert [line["status"] for line in sweep.lines()[:4]] == ["ok", "ok", "failed", "failed"]
 
 
+def test_fuzzy_centroids_are_costed_as_modes_and_held_to_the_budget(sweep):
+    Path("c.csv").write_text(
+        "\n".join(map(",".join, ["xyz", "aaa", "aab", "aba", "ccc", "ccd", "cdc"]))
+    )
+    data = {"path": "c.csv", "k": 2, "header": True}
+    sweep(datasets=[data], algorithms=["kmodes", "nsga-fmc"], budget=BUDGET)
+    assert sweep.numbers("common_objective").tolist() == 4 * [4]
+    assert sweep.numbers("evaluations").max() <= 600
+
+
 def test_a_failed_run_is_recorded_and_stops_nothing(sweep, covey):
     datasets = [{"path": "b.csv", "k": [2, 7]}, {"path": "blobs.csv", "k": 7}]
     for reused in (0, 4):
