@@ -14,6 +14,9 @@
 namespace covey {
 namespace {
 
+/// About how many values of rows one round copies to the host.
+constexpr std::int64_t max_watched_values = 1 << 20;
+
 /// One set on the host, as its rows move.
 struct Clusters {
   double* centers;
@@ -23,8 +26,7 @@ struct Clusters {
   std::int64_t d;
 
   /// Moves the row if that gains more than rounding could.
-  bool try_move(const FetchedRows::Row& row, double weight, std::int64_t from,
-                std::int64_t to) const {
+  bool try_move(const double* row, double weight, std::int64_t from, std::int64_t to) const {
     const double rest = weights[from] - weight;
     const double joined = weights[to] + weight;
     if (counts[from] == 1 || rest <= 0x1p-30 * weights[from]) return false;
@@ -60,7 +62,7 @@ void weigh_clusters(const Rows& rows, const std::int32_t* labels, std::int64_t k
 
 /// The rows that would gain by a move, and a few times as many of those that nearly would, which
 /// the others' moves may tip over.
-std::vector<std::int64_t> rows_to_watch(std::span<const double> rises) {
+std::vector<std::int64_t> rows_to_watch(std::span<const double> rises, std::int64_t d) {
   std::int64_t gaining = 0;
   double limit = 0;
   for (const double rise : rises) {
@@ -72,7 +74,7 @@ std::vector<std::int64_t> rows_to_watch(std::span<const double> rises) {
   for (std::int64_t row = 0; row < std::ssize(rises); ++row) {
     if (rises[row] <= limit) rows.push_back(row);
   }
-  const std::int64_t most = 16 * gaining;
+  const std::int64_t most = std::min(16 * gaining, ceil_div(max_watched_values, d));
   if (std::ssize(rows) <= most) return rows;
   std::ranges::nth_element(rows, rows.begin() + most, {}, [&](auto row) { return rises[row]; });
   limit = rises[rows[most]];
@@ -82,13 +84,14 @@ std::vector<std::int64_t> rows_to_watch(std::span<const double> rises) {
 
 /// Goes through the watched rows, the most gainful first, until none moves between its two
 /// clusters.
-bool sweep(const FetchedRows& rows, const Clusters& clusters, const std::int32_t* labels,
-           const std::int32_t* others, std::span<const double> rises) {
+bool sweep(Engine& engine, std::vector<std::int64_t> numbers, const Clusters& clusters,
+           const std::int32_t* labels, const std::int32_t* others, std::span<const double> rises) {
   struct Watched {
     std::int64_t place;
     std::int32_t own;
     std::int32_t other;
   };
+  const FetchedRows rows = engine.fetch(std::move(numbers));
   std::vector<Watched> watched;
   watched.reserve(rows.size());
   for (std::int64_t i = 0; i < rows.size(); ++i) {
@@ -99,10 +102,17 @@ bool sweep(const FetchedRows& rows, const Clusters& clusters, const std::int32_t
     return (order != 0 ? order : rows.compare(a.place, b.place)) < 0;
   });
   constexpr int max_sweeps = 32;
+  const std::int64_t d = clusters.d;
+  std::vector<double> values(rows.size() * d);
+  for (std::int64_t i = 0; i < rows.size(); ++i) {
+    for (std::int64_t f = 0; f < d; ++f) values[i * d + f] = rows.at(i, f);
+  }
   for (int done = 0; done < max_sweeps; ++done) {
+    if (done > 0 && engine.must_stop()) break;
     bool moved = false;
     for (Watched& row : watched) {
-      if (!clusters.try_move(rows[row.place], rows.weight(row.place), row.own, row.other)) continue;
+      if (!clusters.try_move(&values[row.place * d], rows.weight(row.place), row.own, row.other))
+        continue;
       std::swap(row.own, row.other);
       moved = true;
     }
@@ -156,7 +166,7 @@ std::vector<char> move_single_rows(Engine& engine, const Centers& centers,
   const Array<std::int32_t> own = engine.on_host(labels);
   std::vector<double> weights(sets * k);
   std::vector<std::int64_t> counts(sets * k);
-  for (std::int64_t set = 0; set < sets; ++set) {
+  for (std::int64_t set = 0; set < sets && !engine.must_stop(); ++set) {
     if (idle[set] != 0) continue;
     const Clusters clusters{&values[set * k * d], &weights[set * k], &counts[set * k], d};
     weigh_clusters(engine.data().rows(), &own[set * n], k, clusters);
@@ -164,8 +174,8 @@ std::vector<char> move_single_rows(Engine& engine, const Centers& centers,
         find_runners_up(engine, {clusters.centers, {1, k, d}}, labels.data() + set * n,
                         {clusters.weights, clusters.weights + k});
     const Array<double> rises = engine.on_host(found.rises);
-    std::vector<std::int64_t> watched = rows_to_watch(rises);
-    if (watched.empty() || !sweep(engine.fetch(std::move(watched)), clusters, &own[set * n],
+    std::vector<std::int64_t> watched = rows_to_watch(rises, d);
+    if (watched.empty() || !sweep(engine, std::move(watched), clusters, &own[set * n],
                                   engine.on_host(found.others).data(), rises)) {
       continue;
     }
@@ -185,10 +195,12 @@ std::vector<LloydOutcome> run_hartigan(Engine& engine, const Centers& centers,
   const std::int64_t max_iter = given.max_iter;
   LloydOptions options = given;
   options.max_shift = 0;
+  const double first_started = engine.seconds();
   std::vector<LloydOutcome> outcomes = run_lloyd(engine, centers, labels, options);
   std::vector<double> costs = costs_of(engine, centers, labels);
   std::vector<char> idle(sets);
-  for (double round_seconds = 0;;) {
+  // Finding the runners-up takes as long as several passes.
+  for (double round_seconds = 8 * (outcomes[0].passes[0].seconds - first_started);;) {
     const double started = engine.seconds();
     const bool out_of_time = engine.must_stop(round_seconds);
     options.max_iter = max_iter;
@@ -202,7 +214,10 @@ std::vector<LloydOutcome> run_hartigan(Engine& engine, const Centers& centers,
     }
     const Array<double> before = engine.download(centers.values, centers.shape.values());
     const std::vector<char> changed = move_single_rows(engine, centers, labels, idle);
-    if (std::ranges::count(changed, 1) == 0) return outcomes;
+    if (std::ranges::count(changed, 1) == 0) {
+      if (!out_of_time && engine.must_stop()) continue;
+      return outcomes;
+    }
 
     std::vector<LloydOutcome> next = run_lloyd(engine, centers, labels, options);
     const std::vector<double> reached = costs_of(engine, centers, labels);
@@ -214,7 +229,8 @@ std::vector<LloydOutcome> run_hartigan(Engine& engine, const Centers& centers,
         costs[set] = reached[set];
         continue;
       }
-      idle[set] = 1;
+      // One that the time limit passed over has not converged.
+      if (!engine.must_stop()) idle[set] = 1;
       if (changed[set] == 0 && outcomes[set].converged) continue;
       engine.upload(centers.at(set, 0), &before[set * k * d], k * d);
       restored = true;

@@ -13,7 +13,7 @@ void check_online_phase(Metric metric);
 
 /// One round on a batch whose centres are the means of `labels`. It makes such moves, and leaves
 /// the centres at the new means and the labels as they were. Returns which sets changed. A set that
-/// is not 0 in `idle` is passed over.
+/// is not 0 in `idle` is passed over, as are all once time is up.
 std::vector<char> move_single_rows(Engine& engine, const Centers& centers,
                                    const Buffer<std::int32_t>& labels, std::vector<char> idle = {});
 

@@ -1,4 +1,6 @@
 // Breathing k-means (Fritzke, 2020), with a few far rows in each breath.
+#include "host/methods/memetic/breathing.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -8,7 +10,6 @@
 #include "host/engine/checks.hpp"
 #include "host/methods/common_options.hpp"
 #include "host/methods/memetic/methods.hpp"
-#include "host/methods/memetic/outcome.hpp"
 #include "host/methods/memetic/progress.hpp"
 #include "host/methods/scorer.hpp"
 #include "host/methods/spread.hpp"
@@ -37,12 +38,13 @@ std::int64_t breathe_in(const Improver& improver, Solution& solution, std::int64
     }
     center_form(improver.engine()).impose(&centers[centers.size() - d], d);
   }
-  const std::int64_t far = std::min(std::ssize(solution.far_rows) / d, room - depth);
+  const std::int64_t far = std::min({far_rows, std::ssize(solution.far_rows) / d, room - depth});
   centers.insert(centers.end(), solution.far_rows.begin(), solution.far_rows.begin() + far * d);
   return depth + far;
 }
 
-/// Breathes from an improved solution. Returns false if a limit came before a depth of 0.
+}  // namespace
+
 bool breathe(Improver& improver, const BreathingKMeans& method, Solution current,
              Champion& champion, Random random, std::int64_t restart) {
   const std::int64_t room =
@@ -70,8 +72,6 @@ bool breathe(Improver& improver, const BreathingKMeans& method, Solution current
   }
   return true;
 }
-
-}  // namespace
 
 void check_options(const BreathingKMeans& method, const MatrixView& rows) {
   check_k(method.k, method.centers, rows);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "host/methods/memetic/breathing.hpp"
 #include "host/methods/memetic/parents.hpp"
 #include "host/methods/memetic/progress.hpp"
 
@@ -76,9 +77,15 @@ class Evolution {
       return improver_.seed(count, method_.k, method_.init,
                             Random{seed_, Purpose::restart}.bits(0, 0, number), first);
     };
-    // One goes ahead, so that even a short time limit sees a finished fit.
+    // One goes ahead, and breathes, so that even a short time limit sees a good fit.
     const std::int64_t ahead = number == 0 ? 1 : 0;
     if (number == 0) add(given.empty() ? seeds(0, 1) : std::vector<Solution>{{given}});
+    if (number == 0 && improver_.rule().kind == SoftKind::squared && method_.k > 1) {
+      Champion breathed;
+      breathed.book(members_.front(), improver_);
+      breathe(improver_, {.k = method_.k}, members_.front(), breathed, {seed_, Purpose::breathing});
+      add({breathed.best});
+    }
     if (method_.k > 1 && improver_.can_spend(2)) add(seeds(ahead, method_.population - ahead));
     champion_.book(members_.empty() ? champion_.best : members_.front(), improver_);
   }
@@ -151,7 +158,7 @@ class Evolution {
     for (const auto& [child, mother] : mutants) {
       const std::vector<double>& far = members_[mother].far_rows;
       if (far.empty()) continue;
-      const double* row = &far[draws.below(far_rows) * d_];
+      const double* row = &far[draws.below(std::ssize(far) / d_) * d_];
       std::copy_n(row, d_, &children[child].centers[draws.below(k) * d_]);
     }
     return children;

@@ -84,7 +84,8 @@ Improver::Improver(Engine& engine, const SoftRule& rule, std::int64_t budget, Ra
       budget_(budget) {}
 
 bool Improver::can_spend(std::int64_t passes) const {
-  return passes <= budget_ - evaluations_ && !engine_.must_stop();
+  return passes <= budget_ - evaluations_ &&
+         !engine_.must_stop(static_cast<double>(passes) * pass_seconds_ + closing_seconds());
 }
 
 Effort Improver::until_gain_below(double share, const Solution& like) const {
@@ -117,9 +118,8 @@ bool Improver::for_batches(std::span<Solution> solutions, std::int64_t least_pas
   while (!solutions.empty()) {
     if (evaluations_ > 0 && !can_spend(least_passes)) return false;
     const std::int64_t k = std::ssize(solutions.front().centers) / engine_.rows().d;
-    const std::int64_t affordable =
-        std::max<std::int64_t>((budget_ - evaluations_) / least_passes, 1);
-    const std::int64_t sets = std::min({std::ssize(solutions), batch_sets(engine_, k), affordable});
+    std::int64_t sets = std::min(std::ssize(solutions), batch_sets(engine_, k));
+    while (sets > 1 && !can_spend(sets * least_passes)) sets /= 2;
     Batch batch{engine_, solutions.first(sets), k};
     visit(batch);
     solutions = solutions.subspan(sets);
@@ -139,19 +139,25 @@ void Improver::run_kmeans(Batch& batch, const Effort& effort, std::int64_t passe
     const LloydOptions options{std::min(effort.max_iter, passes_left() - 1), effort.max_shift,
                                // Centres that are about to be dropped may as well be empty.
                                passes_kept > 0 ? EmptyAction::keep : EmptyAction::relocate};
-    for (std::size_t set = 0; const LloydOutcome& outcome :
-                              with_moves
-                                  ? run_hartigan(engine_, batch.centers, batch.labels, options)
-                                  : run_lloyd(engine_, batch.centers, batch.labels, options)) {
-      evaluations_ += std::ssize(outcome.passes);
-      batch.solutions[set++].converged = outcome.converged;
+    const double started = engine_.seconds();
+    const std::vector<LloydOutcome> outcomes =
+        with_moves ? run_hartigan(engine_, batch.centers, batch.labels, options)
+                   : run_lloyd(engine_, batch.centers, batch.labels, options);
+    pass_seconds_ =
+        (outcomes.front().passes.front().seconds - started) / static_cast<double>(shape.sets);
+    for (std::int64_t set = 0; set < shape.sets; ++set) {
+      evaluations_ += std::ssize(outcomes[set].passes);
+      batch.solutions[set].converged = outcomes[set].converged;
     }
   };
   const Effort::Moves moves = engine_.data().is_angular() ? Effort::none : effort.moves;
   run(moves == Effort::all);
-  if (moves != Effort::one_round || passes_left() < 4 || engine_.must_stop()) return;
+  if (moves != Effort::one_round || !can_spend(4 * shape.sets)) return;
   evaluations_ += shape.sets;
-  if (std::ranges::count(move_single_rows(engine_, batch.centers, batch.labels), 1) > 0) run(false);
+  std::vector<char> unsettled;
+  for (const Solution& one : batch.solutions) unsettled.push_back(one.converged ? 0 : 1);
+  const std::vector<char> moved = move_single_rows(engine_, batch.centers, batch.labels, unsettled);
+  if (std::ranges::count(moved, 1) > 0) run(false);
 }
 
 void Improver::draw_far_rows(Batch& batch, const Buffer<double>& distances, std::int64_t count) {

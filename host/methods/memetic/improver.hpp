@@ -49,7 +49,9 @@ class Improver {
   /// Counts passes that were made elsewhere.
   void add_evaluations(std::int64_t passes) { evaluations_ += passes; }
   void set_budget(std::int64_t budget) { budget_ = budget; }
-  /// Whether there is time left, and this many passes.
+  /// What labelling and measuring all rows is expected to take.
+  double closing_seconds() const { return 2 * pass_seconds_; }
+  /// Whether this many passes are left, and the time for them and for closing.
   bool can_spend(std::int64_t passes) const;
 
   /// Whether clusters have so few rows that Hartigan's moves are worth their passes.
@@ -85,6 +87,8 @@ class Improver {
   SoftRule rule_;
   Random random_;
   double total_weight_;
+  /// Of the latest first pass of a set, which no bounds shorten.
+  double pass_seconds_ = 0;
   std::int64_t budget_;
   std::int64_t evaluations_ = 0;
 };

@@ -28,6 +28,9 @@ Result finish(Improver& improver, Champion champion, const Effort& effort,
   Engine& engine = improver.engine();
   const std::int64_t generations = champion.history.back().iteration;
   Solution polished = champion.best;
+  if (engine.time_limit() > improver.closing_seconds()) {
+    engine.set_time_limit(engine.time_limit() - improver.closing_seconds());
+  }
   improver.improve({&polished, 1}, effort);
   champion.book(polished, improver);
 

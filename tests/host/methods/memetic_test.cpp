@@ -165,10 +165,14 @@ TEST(BestQuality, GivesEveryBlobOfAGridOneCentre) {
 TEST(BestQuality, ALoneIndividualImprovesOnGivenCentresByMutation) {
   const Matrix rows = column({0, 1, 10, 11, 20, 21});
   const Matrix start = column({0, 1, 15.5});
-  const Result result =
-      fit(rows, Memetic{.k = 3, .centers = start, .population = 1, .mutation_rate = 0});
-  EXPECT_GT(result.history.front().objective, 50);
-  EXPECT_EQ(result.objective, 1.5);
+  // Under this fitness nothing breathes.
+  const Result result = fit(rows, Memetic{.k = 3,
+                                          .fitness = Fitness::sum_of_distances,
+                                          .centers = start,
+                                          .population = 1,
+                                          .mutation_rate = 0});
+  EXPECT_GT(result.history.front().objective, 19);
+  EXPECT_NEAR(result.objective, 3, 1e-9);
   EXPECT_EQ(fit(rows, BreathingKMeans{.k = 3, .centers = start}).objective, 1.5);
   EXPECT_GT(fit(rows, BreathingKMeans{.k = 3, .centers = start, .breathing_depth = 0}).objective,
             50);

@@ -22,7 +22,20 @@ def best_known(public_data, name, k, objective="sse"):
 @pytest.mark.parametrize("name", SETS)
 def test_every_search_improves_on_its_first_population(covey, public_data, name):
     data = [public_data / f"numeric/{name}.csv", "--init", "forgy", *OUT]
-    runs = {"memetic": ["-k", 20, "--population", 2, "--offspring", 2, "--max-iter", 4]}
+    runs = {
+        "memetic": [
+            "-k",
+            20,
+            "--fitness",
+            "sum_of_distances",
+            "--population",
+            2,
+            "--offspring",
+            2,
+            "--max-iter",
+            4,
+        ]
+    }
     runs["breathing-kmeans"] = ["-k", 30]
     for algorithm in SEARCHES:
         budget = 1000 if algorithm == "afsa" else 200  # a fish makes up to 7 a generation
