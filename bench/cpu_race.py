@@ -81,9 +81,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join(lines)
 
 
-def publish(name: str, text: str) -> None:
-    """Replaces what stands between the two comments of this name in docs/performance.md."""
-    page = DOCS / "performance.md"
+def publish(name: str, text: str, page_name: str = "performance.md") -> None:
+    """Replaces what stands between the two comments of this name in a page of the docs."""
+    page = DOCS / page_name
     mark = f"<!-- {name} -->"
     before, _, after = page.read_text().split(mark)
     page.write_text(f"{before}{mark}\n{text}\n{mark}{after}")
