@@ -75,7 +75,7 @@ struct FindRunnersUp {
     const std::int64_t d = rows.d;
     std::int64_t least[width];
     COVEY_LANES
-    for (int lane = 0; lane < width; ++lane) least[lane] = never;
+    for (std::int64_t& key : least) key = never;
     const double* line = centers.values + centers.place(set, 0, 0);
     for (std::int64_t first = 0; first < centers.shape.k; first += width, line += width) {
       double cost[width];
@@ -102,7 +102,7 @@ struct FindRunnersUp {
     }
     std::int64_t best = never;
     COVEY_LANES
-    for (int lane = 0; lane < width; ++lane) best = least[lane] < best ? least[lane] : best;
+    for (const std::int64_t key : least) best = key < best ? key : best;
 
     line = centers.values + centers.place(set, own, 0);
     double cost = 0;

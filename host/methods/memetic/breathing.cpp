@@ -28,8 +28,7 @@ std::int64_t breathe_in(const Improver& improver, Solution& solution, std::int64
   const std::int64_t d = improver.engine().rows().d;
   std::vector<std::int64_t> order(solution.within.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{},
-                           [&](std::int64_t c) { return solution.within[c]; });
+  std::ranges::sort(order, {}, [&](std::int64_t c) { return std::pair{-solution.within[c], c}; });
   const double reach = 0.01 * std::sqrt(improver.mean_cost(solution));
   std::vector<double>& centers = solution.centers;
   for (std::int64_t i = 0; i < depth; ++i) {

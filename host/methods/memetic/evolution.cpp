@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "host/methods/memetic/breathing.hpp"
@@ -95,7 +96,8 @@ class Evolution {
     for (Solution& one : newcomers) {
       if (std::isfinite(one.cost) || members_.empty()) members_.push_back(std::move(one));
     }
-    std::ranges::stable_sort(members_, {}, &Solution::cost);
+    std::ranges::sort(members_, {},
+                      [](const Solution& one) { return std::tie(one.cost, one.centers); });
     const auto clones = std::ranges::unique(
         members_, [&](double a, double b) { return are_alike(a, b); }, &Solution::cost);
     members_.erase(clones.begin(), clones.end());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "host/methods/descent.hpp"
 #include "host/methods/hartigan.hpp"
@@ -23,7 +24,7 @@ std::vector<double> without_least_useful(const Centers& set, const double* utili
   const auto [one, k, d] = set.shape;
   std::vector<std::int64_t> order(k);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::int64_t c) { return utilities[c]; });
+  std::ranges::sort(order, {}, [&](std::int64_t c) { return std::pair{utilities[c], c}; });
   enum class Fate : std::uint8_t { open, shielded, dropped };
   std::vector<Fate> fates(k, Fate::open);
   for (const std::int64_t c : order) {

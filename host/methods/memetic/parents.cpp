@@ -17,7 +17,7 @@ Parents::Parents(std::span<const double> mother, std::span<const double> father,
   const auto sorted = [&](std::span<const double> values) {
     std::vector<const double*> centers;
     for (std::size_t i = 0; i < values.size(); i += d) centers.push_back(&values[i]);
-    std::ranges::stable_sort(centers, before);
+    std::ranges::sort(centers, before);
     return centers;
   };
   const std::vector<const double*> hers = sorted(mother);
