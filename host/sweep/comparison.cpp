@@ -1,5 +1,7 @@
 #include "host/sweep/comparison.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -172,7 +174,8 @@ void add_contests(std::vector<Contest>& contests, const RunTable& table, std::si
   const std::string& problem = table.plan.cases[first_case].problem;
   const std::size_t first = contests.size();
   for (const std::string& kind : kinds) {
-    contests.push_back({kinds.size() == 1 ? problem : problem + ", by " + kind, kind});
+    contests.push_back(
+        {kinds.size() == 1 ? problem : fmt::format("{}, by {}", problem, kind), kind});
   }
   for (std::size_t index = first_case; index < end_case; ++index) {
     const auto kind = std::ranges::find(kinds, kind_of_objective(table, index));
