@@ -80,3 +80,8 @@ def unmatched_rows() -> Iterator[list[object]]:
 
 def unmatched() -> str:
     return table(["method", "rows", "seconds", "added MB"], unmatched_rows())
+
+
+if __name__ == "__main__":
+    scores()
+    unmatched()

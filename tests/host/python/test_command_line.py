@@ -12,6 +12,8 @@ import covey as package
 from covey import ConfigError, DataError, KMeans, _options, load, run
 
 METHODS = [(family, method) for family, methods in _options.FAMILIES.items() for method in methods]
+BY_CATEGORY = {"KModes", "KPrototypes"}  # their centres are names, in centers.csv
+NOT_BY_NEAREST = {"BalancedKMeans", "EnsembleClustering"}
 
 
 @pytest.mark.parametrize(("family", "method"), METHODS)
@@ -28,14 +30,25 @@ def test_the_same_fit_and_model_file(covey, blobs, family, method, dtype):
     fitted.save("saved.covey")
     assert Path("saved.covey").read_bytes() == Path("o/model.covey").read_bytes()
 
+    covey("predict", "o", "x.npy", "--format", "npy", "--out", "p")
+    predicted = np.load("p/labels.npy").ravel()
+    assert family in NOT_BY_NEAREST or (predicted == fitted.labels_).all()
     for copy in (fitted, load("o"), pickle.loads(pickle.dumps(fitted))):
         assert type(copy) is type(fitted)
-        assert copy.get_params().items() >= {"n_clusters": 5, "scale": "robust", **chosen}.items()
-        assert copy.cluster_centers_.tobytes() == np.load("o/centers.npy").tobytes()
-        assert (copy.predict(x) == fitted.labels_).all()
-        assert (copy.transform(x) == np.load("o/distances.npy").astype(dtype)).all()
-        if chosen:
-            assert (copy.predict_proba(x) == np.load("o/memberships.npy").astype(dtype)).all()
+        assert copy.get_params().items() >= chosen.items()
+        assert copy.scale == "robust" or family == "KModes"  # it has no numbers to scale
+        assert copy.n_clusters == 5 or method == "rpcl"
+        if family == "KMedoids":  # a model file holds them scaled
+            np.testing.assert_allclose(copy.cluster_centers_, np.load("o/centers.npy"), atol=1e-5)
+        elif family not in BY_CATEGORY:
+            assert copy.cluster_centers_.tobytes() == np.load("o/centers.npy").tobytes()
+        assert (copy.predict(x) == predicted).all()
+        distances = copy.transform(x)
+        assert distances.dtype == x.dtype or family == "KModes"
+        assert (distances == np.load("o/distances.npy").astype(distances.dtype)).all()
+        if hasattr(copy, "predict_proba"):
+            memberships = np.load("o/memberships.npy").astype(distances.dtype)
+            assert (copy.predict_proba(x) == memberships).all()
 
 
 def test_the_command_matches_a_python_model_by_name(covey):

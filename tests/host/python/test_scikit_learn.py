@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import covey
 from covey import ConfigError, FuzzyCMeans, KMeans, MiniBatchKMeans, PopulationClustering, load
 
 # docs/python.md lists these.
@@ -24,7 +25,15 @@ EXCEPTIONS = {
 
 @pytest.mark.filterwarnings("ignore::covey.ClusteringWarning")
 @parametrize_with_checks(
-    [KMeans(), MiniBatchKMeans(), FuzzyCMeans(), PopulationClustering(max_iter=20)],
+    [
+        KMeans(),
+        MiniBatchKMeans(),
+        FuzzyCMeans(),
+        PopulationClustering(max_iter=20),
+        covey.RoughKMeans(),
+        covey.BalancedKMeans(),
+        covey.EnsembleClustering(n_members=5),
+    ],
     expected_failed_checks=lambda _: EXCEPTIONS,
 )
 def test_scikit_learns_own_checks(estimator, check):
