@@ -5,6 +5,7 @@
 #include "covey/covey.hpp"
 #include "host/api/fit_with.hpp"
 #include "host/api/model_checks.hpp"
+#include "host/api/sparse_support.hpp"
 #include "host/methods/common_options.hpp"
 #include "host/methods/fuzziness.hpp"
 #include "host/methods/fuzzy.hpp"
@@ -67,7 +68,7 @@ Result partial_fit(const MatrixView& rows, const MiniBatchKMeans& method, const 
     return with_engine(checked(rows, *earlier), earlier->metric, settings, job, step,
                        &earlier->scaling);
   }
-  check_shape(rows);
+  check_rows(rows, method, settings);
   check_metric(method.metric);
   check_options(method, rows);
   return with_engine(rows, method.metric, settings, job_size(method, rows), step);
@@ -88,7 +89,7 @@ Result fit(const MatrixView& rows, const PopulationSearch& method, const Setting
 
 std::vector<double> fitness(const MatrixView& rows, const MatrixView& centers, std::int64_t k,
                             const FitnessOptions& options, const Settings& settings) {
-  check_shape(rows);
+  check_rows(rows, options, settings);
   check_metric(options.metric);
   check_range("k", static_cast<double>(k), 1, unbounded);
   if (centers.rows < k || centers.rows % k != 0) {

@@ -1,6 +1,7 @@
 // What every overload of `fit` does around its method.
 #pragma once
 
+#include "host/api/sparse_support.hpp"
 #include "host/api/with_engine.hpp"
 #include "host/methods/common_options.hpp"
 #include "host/methods/metrics/names.hpp"
@@ -12,7 +13,7 @@ namespace covey {
 template <class Method, class Work>
 Result checked_fit(const MatrixView& rows, const Method& method, const Settings& settings,
                    Work work, const Scaling* known = nullptr) {
-  check_shape(rows);
+  check_rows(rows, method, settings);
   check_options(method, rows);
   const bool samples = takes_sample(settings, method.k, rows.rows);
   MatrixView trained = rows;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "covey/error.hpp"
+#include "host/api/sparse_support.hpp"
 #include "host/engine/checks.hpp"
 #include "host/methods/fuzziness.hpp"
 #include "host/methods/metrics/names.hpp"
@@ -74,7 +75,7 @@ void check_parts(const Model& model) {
 MatrixView checked(const MatrixView& rows, const Model& model) {
   check_shape(model.centers);
   check_values(model.centers, "the model's centres");
-  check_shape(rows);
+  check_rows(rows, model);
   check_parts(model);
   if (rows.cols != model.centers.cols()) {
     throw DataError{

@@ -18,6 +18,7 @@ namespace {
 bool are_few(const Model& model, const MatrixView& rows, const Compute& compute) {
   const bool on_cpu = rows.gpu < 0 && (compute.device == "auto" || compute.device == "cpu");
   return on_cpu && compute.threads >= 0 && compute.memory_limit == 0 && model.priors.empty() &&
+         !rows.is_sparse() &&
          (rows.rows <= 2 || products_a_pass(model.centers.rows(), rows.rows, rows.cols) <= 4096);
 }
 
@@ -205,8 +206,10 @@ class Predictor {
     const double limit = ranking[top - 1].first * (1 + 4 * Pairwise::tolerance);
     std::erase_if(ranking, [&](const auto& entry) { return entry.first > limit; });
     const std::int64_t d = data_.rows().d;
+    // Those of sparse rows, and of other metrics, are exact already.
+    const bool are_rough = data_.is_squared() && !data_.rows().is_sparse();
     for (auto& [distance, c] : ranking) {
-      if (data_.is_squared()) distance = squared_distance(row, &host_centers_[c * d], d);
+      if (are_rough) distance = squared_distance(row, &host_centers_[c * d], d);
     }
     std::ranges::sort(ranking, {}, [&](const auto& entry) {
       return std::pair{entry.first * penalties_[entry.second], entry.second};

@@ -35,6 +35,7 @@ double typical_radius(Engine& engine) {
 }  // namespace
 
 Arithmetic fast_arithmetic(Engine& engine, const SoftRule& rule, std::int64_t k) {
+  if (engine.rows().is_sparse()) return {};
   const Magnitudes& values = engine.magnitudes();
   const Magnitudes weights = engine.data().weight_sizes().value_or(Magnitudes{1, 1});
   // Scaled to below 2^20, the least difference of such values still has a normal square.

@@ -8,6 +8,7 @@
 
 #include "covey/error.hpp"
 #include "host/engine/gpu_matrix.hpp"
+#include "host/engine/sparse_rows.hpp"
 #include "kernels/cuda/cuda_backend.hpp"
 
 namespace covey {
@@ -28,6 +29,11 @@ void check_place(const MatrixView& rows) {
 
 std::optional<GpuMatrix::Cell> first_bad_cell(const MatrixView& values) {
   if (values.gpu >= 0) return GpuMatrix{values}.first_beyond(max_magnitude);
+  if (values.is_sparse()) {
+    const auto cell = first_stored_beyond(values, max_magnitude);
+    if (!cell) return std::nullopt;
+    return GpuMatrix::Cell{cell->first, cell->second, values(cell->first, cell->second)};
+  }
   for (std::int64_t row = 0; row < values.rows; ++row) {
     for (std::int64_t col = 0; col < values.cols; ++col) {
       const double value = values(row, col);
@@ -40,6 +46,7 @@ std::optional<GpuMatrix::Cell> first_bad_cell(const MatrixView& values) {
 }  // namespace
 
 void check_shape(const MatrixView& rows) {
+  if (rows.is_sparse()) refuse_sparse_rows();
   if (rows.rows < 1 || rows.cols < 1 || rows.data == nullptr) {
     throw DataError{
         {.cause = fmt::format("the data has {} rows and {} columns", rows.rows, rows.cols),

@@ -7,6 +7,7 @@
 
 #include "covey/error.hpp"
 #include "host/engine/checks.hpp"
+#include "kernels/sparse_backend.hpp"
 #include "kernels/steps/row_steps.hpp"
 #include "kernels/sum_layout.hpp"
 
@@ -24,6 +25,7 @@ Engine::Engine(std::unique_ptr<Backend> backend, const PreparedRows& data, Compu
     given_.row_stride = given_.d;
     given_.column_stride = 1;
   }
+  if (given_.is_sparse()) backend_ = make_sparse_backend(std::move(backend_));
   rows_ = backend_->bind(given_);
   upload_seconds_ = seconds() - before;
   magnitudes_ = backend_->survey();

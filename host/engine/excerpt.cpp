@@ -7,12 +7,14 @@
 #include <utility>
 
 #include "host/engine/device_choice.hpp"
+#include "kernels/sparse_matrix.hpp"
 
 namespace covey {
 namespace {
 
 Matrix copy_rows(Engine& whole, std::vector<std::int64_t> numbers) {
   const Rows& rows = whole.data().rows();
+  if (rows.is_sparse()) return sparse_excerpt(rows, numbers);
   Matrix values{rows.dtype, std::ssize(numbers), rows.d};
   if (rows.is_plain() && rows.gpu < 0) {
     const std::int64_t bytes = rows.d * size_of(rows.dtype);
@@ -30,9 +32,10 @@ Matrix copy_rows(Engine& whole, std::vector<std::int64_t> numbers) {
 }
 
 JobSize holding_rows_of(const Engine& whole) {
-  const Rows& rows = whole.data().rows();
-  return {.bytes_held =
-              whole.compute().memory_limit > 0 ? rows.n * rows.d * size_of(rows.storage()) : 0};
+  const MatrixView& rows = whole.data().original();
+  const std::int64_t bytes = rows.is_sparse() ? sparse_bytes(rows.rows, rows.stored(), rows.dtype)
+                                              : rows.stored() * size_of(rows.dtype);
+  return {.bytes_held = whole.compute().memory_limit > 0 ? bytes : 0};
 }
 
 Compute beside(const Engine& whole, bool reports_progress) {

@@ -6,6 +6,7 @@
 
 #include "host/engine/checks.hpp"
 #include "host/engine/gpu_matrix.hpp"
+#include "host/engine/sparse_rows.hpp"
 #include "kernels/steps/exact_sum.hpp"
 #include "kernels/steps/matrix_steps.hpp"
 
@@ -124,6 +125,7 @@ std::vector<ColumnMoments> column_moments(const MatrixView& rows, std::span<cons
 
 Matrix cluster_means(const MatrixView& rows, std::span<const double> weights,
                      std::span<const std::int32_t> labels, std::int64_t k, const Threads& threads) {
+  if (rows.is_sparse()) return sparse_cluster_means(rows, weights, labels, k);
   // Sums are taken about one row of each cluster, so that offsets and constants cost no digits.
   const std::int64_t d = rows.cols;
   Matrix means{DType::float64, k, d};

@@ -27,6 +27,11 @@ double products_a_pass(std::int64_t k, std::int64_t n, std::int64_t d) {
 }
 
 JobSize job_of_passes(double passes, std::int64_t k, const MatrixView& rows) {
+  if (rows.is_sparse()) {
+    // It counts as dense rows of the mean length.
+    return job_of_passes(passes, k,
+                         {rows.data, rows.dtype, rows.rows, rows.stored() / rows.rows + 1});
+  }
   return {.row_bytes = static_cast<double>(rows.rows * rows.cols * size_of(rows.dtype)),
           .products = passes * products_a_pass(k, rows.rows, rows.cols),
           .rows_gpu = rows.gpu,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "host/engine/sparse_rows.hpp"
 #include "host/methods/fuzziness.hpp"
 #include "host/methods/matching.hpp"
 #include "host/methods/polish.hpp"
@@ -21,6 +22,10 @@ namespace {
 /// The range of each feature, with no way to score yet.
 Landscape data_box(Engine& engine) {
   const Rows& rows = engine.rows();
+  if (rows.is_sparse()) {
+    auto [low, high] = sparse_ranges(engine.data().rows());
+    return {std::move(low), std::move(high), center_form(engine)};
+  }
   const std::int64_t parts = std::min(ceil_div(rows.n, 256), ceil_div(1 << 18, rows.d));
   const auto low = engine.allocate<double>(parts * rows.d);
   const auto high = engine.allocate<double>(parts * rows.d);

@@ -73,7 +73,8 @@ double column_variance(const std::vector<double>& values,
 }  // namespace
 
 double trimmed_variance(Engine& engine, std::span<const std::uint8_t> categorical) {
-  if (engine.magnitudes().largest == 0) return 0;
+  // A column that is mostly zeros has no trimmed variance.
+  if (engine.magnitudes().largest == 0 || engine.rows().is_sparse()) return 0;
   const FetchedRows sample = engine.fetch(sample_rows(engine));
   if (sample.size() == 0) return 0;
   double heaviest = 0;

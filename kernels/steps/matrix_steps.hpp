@@ -51,7 +51,10 @@ COVEY_HD double squared_length(const Rows& rows, std::int64_t row) {
   };
   if (!rows.is_sparse()) return squared_distance(RowOf{rows, row}, Origin{}, rows.d);
   double lane[distance_lanes] = {};
-  rows.for_stored(row, [&](int f, double value) { lane[f % distance_lanes] += value * value; });
+  rows.for_stored(row, [&](int f, double value) {
+    // A computed index would put the lanes in a GPU's local memory.
+    for (int i = 0; i < distance_lanes; ++i) lane[i] += f % distance_lanes == i ? value * value : 0;
+  });
   return fold_lanes(lane);
 }
 

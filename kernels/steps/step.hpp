@@ -9,6 +9,7 @@
 #include "kernels/steps/families/medoids.hpp"
 #include "kernels/steps/families/partitions.hpp"
 #include "kernels/steps/families/searches.hpp"
+#include "kernels/steps/families/sparse.hpp"
 
 namespace covey {
 
@@ -17,7 +18,7 @@ std::variant<Steps...> variant_of(StepList<Steps...>);
 
 using StepVariant =
     decltype(variant_of(steps::KMeansSteps{} + steps::SearchSteps{} + steps::MedoidSteps{} +
-                        steps::CategorySteps{} + steps::PartitionSteps{}));
+                        steps::CategorySteps{} + steps::PartitionSteps{} + steps::SparseSteps{}));
 
 /// A small functor that every back end can run: `step(i)` for each i below `step.size()`, in any
 /// order and at once. If a call does more than a few operations, `step.cost()` says about how many.
