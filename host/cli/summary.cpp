@@ -38,6 +38,19 @@ std::string describe_scores(const Report& report) {
   return join(each, ", ");
 }
 
+std::string term_lines(const Report& report) {
+  constexpr std::size_t most_clusters = 40;
+  std::string text;
+  for (std::size_t c = 0; c < std::min(report.top_terms.size(), most_clusters); ++c) {
+    Words terms;
+    for (const WeightedTerm& each : report.top_terms[c]) terms.push_back(each.term);
+    text += line(c == 0 ? "terms" : "",
+                 fmt::format("{} ({}): {}", c, report.sizes[c], join(terms, " ")));
+  }
+  if (report.top_terms.size() <= most_clusters) return text;
+  return text + line("", fmt::format("and the other clusters' in {}", terms_name));
+}
+
 std::string describe_ending(const Result& fit) {
   // A search is meant to run to its limit.
   const bool is_search = fit.objective_before_polish || !fit.front.empty();
@@ -92,7 +105,7 @@ std::string summary(const Report& report) {
   if (!report.medoids.empty() && report.medoids.size() <= most_listed) {
     text += line("medoids", listed(report.medoids) + " (row numbers, from 0)");
   }
-  text += line("sizes", describe_sizes(report.sizes));
+  text += line("sizes", describe_sizes(report.sizes)) + term_lines(report);
   if (const std::string scores = describe_scores(report); !scores.empty())
     text += line("scores", scores);
   if (report.detection) text += detection_lines(*report.detection);

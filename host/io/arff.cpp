@@ -2,12 +2,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cmath>
 #include <memory>
 
 #include "host/io/cells.hpp"
 #include "host/io/formats.hpp"
 #include "host/io/limits.hpp"
 #include "host/io/names.hpp"
+#include "host/io/sparse_table.hpp"
 #include "host/io/text_table.hpp"
 #include "kernels/memory_budget.hpp"
 
@@ -132,21 +135,34 @@ class ArffSplitter : public Splitter {
     cells.clear();
     Tokens tokens{text};
     if (tokens.done()) return tokens.next_line();
+    cells = absent_;
+    const Cell weight =
+        take_row(tokens, [&](std::int64_t i, const Cell& cell) { cells[i] = cell; });
+    cells.push_back(weight);
+    return tokens.next_line();
+  }
+
+ protected:
+  const Cell& absent(std::int64_t attribute) const { return absent_[attribute]; }
+
+  /// Calls take(attribute, cell) for each value that the row has, and returns its weight.
+  template <class Take>
+  Cell take_row(Tokens& tokens, Take take) const {
     if (tokens.take('{')) {
-      take_sparse(tokens, cells);
+      take_sparse(tokens, take);
     } else {
-      for (const Attribute& attribute : attributes_) {
+      for (std::int64_t i = 0; i < std::ssize(attributes_); ++i) {
         if (tokens.done()) throw wrong_count("fewer");
-        cells.push_back(to_cell(tokens.next("a value"), attribute));
+        take(i, to_cell(tokens.next("a value"), attributes_[i]));
       }
     }
-    cells.push_back({"1", 1});
+    Cell weight{"1", 1};
     if (tokens.take('{')) {
-      cells.back() = {.text = tokens.next("the row's weight").text};
+      weight = {.text = tokens.next("the row's weight").text};
       tokens.close_brace();
     }
     if (!tokens.done()) throw wrong_count("more");
-    return tokens.next_line();
+    return weight;
   }
 
  private:
@@ -171,22 +187,67 @@ class ArffSplitter : public Splitter {
     return {.text = token.text, .number = is_bare ? number : not_a_number};
   }
 
-  void take_sparse(Tokens& tokens, std::vector<Cell>& cells) const {
-    cells = absent_;
+  template <class Take>
+  void take_sparse(Tokens& tokens, Take take) const {
     for (std::int64_t previous = -1; !tokens.take('}');) {
       const std::string_view text = tokens.next("a closing brace").text;
       const std::int64_t index = parse_count(text).value_or(-1);
-      if (index <= previous || index >= std::ssize(cells)) {
-        throw RowFault{fmt::format("{} is out of place as an index", shown(text)),
-                       fmt::format("list indices from 0 to {} in rising order", cells.size() - 1)};
+      if (index <= previous || index >= std::ssize(attributes_)) {
+        throw RowFault{
+            fmt::format("{} is out of place as an index", shown(text)),
+            fmt::format("list indices from 0 to {} in rising order", attributes_.size() - 1)};
       }
-      cells[index] = to_cell(tokens.next("a value"), attributes_[index]);
+      take(index, to_cell(tokens.next("a value"), attributes_[index]));
       previous = index;
     }
   }
 
   std::vector<Attribute> attributes_;
   std::vector<Cell> absent_;
+};
+
+bool is_numeric(const Attribute& attribute) {
+  return attribute.column.declared == Declared::number ||
+         attribute.column.declared == Declared::boolean;
+}
+
+// Gives cells only for the attributes `beside` and the weight, and then the numbers as sparse
+// values.
+class SparseArffSplitter : public ArffSplitter {
+ public:
+  SparseArffSplitter(const std::vector<Attribute>& attributes, std::vector<std::int64_t> beside)
+      : ArffSplitter(attributes), beside_(std::move(beside)), places_(attributes.size(), -1) {
+    for (std::int64_t i = 0; i < std::ssize(beside_); ++i) places_[beside_[i]] = i;
+    for (const Attribute& attribute : attributes)
+      is_sparse_.push_back(attribute.absent == "0" && is_numeric(attribute));
+  }
+
+  char* split(char* text, char* /*end*/, char /*point*/, std::vector<Cell>& cells) const override {
+    cells.clear();
+    Tokens tokens{text};
+    if (tokens.done()) return tokens.next_line();
+    for (const std::int64_t attribute : beside_) cells.push_back(absent(attribute));
+    cells.emplace_back();
+    const Cell weight = take_row(tokens, [&](std::int64_t attribute, const Cell& cell) {
+      if (places_[attribute] >= 0) cells[places_[attribute]] = cell;
+      if (!is_sparse_[attribute] || cell.number == 0) return;
+      if (!std::isfinite(cell.number)) needs_dense_ = true;
+      cells.push_back({.number = static_cast<double>(attribute)});
+      cells.push_back(cell);
+    });
+    cells[beside_.size()] = weight;
+    return tokens.next_line();
+  }
+
+  /// Whether a row so far has a gap or a word among its numbers.
+  bool needs_dense() const { return needs_dense_; }
+
+ private:
+  std::vector<std::int64_t> beside_;
+  /// By attribute: its place among those, or -1.
+  std::vector<std::int64_t> places_;
+  std::vector<bool> is_sparse_;
+  mutable std::atomic<bool> needs_dense_ = false;
 };
 
 // Calls `take(tokens)` on each line that is no comment, until it returns false, and returns the
@@ -219,18 +280,70 @@ std::optional<std::int64_t> walk_header(const InputFile& file, Take take) {
   return std::nullopt;
 }
 
-}  // namespace
-
-bool is_arff(const InputFile& file) {
-  const std::string head = file.read(text_begin(file), block_bytes / 4);
+// Where the text starts, after any blanks and comments.
+std::size_t first_word(std::string_view head) {
   std::size_t at = 0;
   while ((at = head.find_first_not_of(" \t\r\n", at)) != std::string::npos && head[at] == '%') {
     at = head.find_first_of("\r\n", at);
   }
+  return at;
+}
+
+TableColumn weight_column() {
+  return {.name = "instance weight", .declared = Declared::weight};
+}
+
+bool starts_sparse(const InputFile& file, std::int64_t begin) {
+  const std::string head = file.read(begin, block_bytes / 4);
+  const std::size_t at = first_word(head);
+  return at != std::string::npos && head[at] == '{';
+}
+
+// Null unless the rows are sparse, and reading them so gives what reading them as dense rows would.
+std::unique_ptr<Table> open_sparse(const InputFile& file, std::int64_t begin,
+                                   const std::vector<Attribute>& attributes,
+                                   const ReadOptions& options, const Schema* schema,
+                                   const Threads& threads) {
+  if (!starts_sparse(file, begin)) return nullptr;
+  TableInfo whole;
+  for (const Attribute& attribute : attributes) whole.columns.push_back(attribute.column);
+  make_names_unique(whole);
+  const auto beside = columns_beside_sparse(whole, options, schema);
+  if (!beside) return nullptr;
+  const auto may_be_feature = [&](const std::string& name) {
+    if (schema != nullptr)
+      return std::ranges::count(schema->columns, name, &SchemaColumn::name) > 0;
+    return options.truth_column.empty() ? !is_truth_name(name) : name != options.truth_column;
+  };
+  std::vector<std::string> names(attributes.size());
+  for (std::size_t i = 0; i < attributes.size(); ++i) {
+    if (!is_numeric(attributes[i])) continue;
+    const std::string& name = whole.columns[i].name;
+    if (attributes[i].absent != "0" && may_be_feature(name)) return nullptr;
+    names[i] = name;
+  }
+  auto splitter = std::make_unique<SparseArffSplitter>(attributes, *beside);
+  const SparseArffSplitter& seen = *splitter;
+  auto table = std::make_unique<TextTable>(file, std::move(splitter), begin, threads);
+  if (seen.needs_dense()) return nullptr;
+  table->info.format = "ARFF";
+  table->info.notes = whole.notes;
+  for (const std::int64_t i : *beside) table->info.columns.push_back(whole.columns[i]);
+  table->info.columns.push_back(weight_column());
+  table->info.sparse_names = std::move(names);
+  return table;
+}
+
+}  // namespace
+
+bool is_arff(const InputFile& file) {
+  const std::string head = file.read(text_begin(file), block_bytes / 4);
+  const std::size_t at = first_word(head);
   return at != std::string::npos && equals_word(std::string_view{head}.substr(at, 9), "@relation");
 }
 
-std::unique_ptr<Table> open_arff(const InputFile& file, const Threads& threads) {
+std::unique_ptr<Table> open_arff(const InputFile& file, const ReadOptions& options,
+                                 const Schema* schema, const Threads& threads) {
   std::vector<Attribute> attributes;
   const std::optional<std::int64_t> begin = walk_header(file, [&](Tokens& tokens) {
     const std::string_view keyword = tokens.next("a keyword").text;
@@ -250,10 +363,11 @@ std::unique_ptr<Table> open_arff(const InputFile& file, const Threads& threads) 
     throw_at_line(file, file.size(),
                   {"the file ends before the line @data", "check that it was written completely"});
   }
+  if (auto table = open_sparse(file, *begin, attributes, options, schema, threads)) return table;
   std::vector<TableColumn> columns;
   columns.reserve(attributes.size() + 1);
   for (const Attribute& attribute : attributes) columns.push_back(attribute.column);
-  columns.push_back({.name = "instance weight", .declared = Declared::weight});
+  columns.push_back(weight_column());
   auto table = std::make_unique<TextTable>(
       file, std::make_unique<ArffSplitter>(std::move(attributes)), *begin, threads);
   table->info.format = "ARFF";

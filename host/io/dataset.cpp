@@ -8,12 +8,14 @@
 #include <cmath>
 
 #include "covey/error.hpp"
+#include "host/io/documents.hpp"
 #include "host/io/features.hpp"
 #include "host/io/indexed_columns.hpp"
 #include "host/io/limits.hpp"
 #include "host/io/names.hpp"
 #include "host/io/picture.hpp"
 #include "host/io/read_pass.hpp"
+#include "host/io/sparse_table.hpp"
 #include "kernels/host_memory.hpp"
 
 namespace covey {
@@ -83,9 +85,13 @@ class Reader {
         schema_(schema),
         threads_(options.threads),
         budget_("host memory", options.memory_limit, host_memory_bytes()),
-        source_(table ? Source{std::move(table)} : Source{options_, threads_}),
-        picture_(read_picture(source_, options, schema, budget_, threads_)) {
+        source_(table ? Source{std::move(table)} : Source{options_, threads_, schema}),
+        picture_(read_picture(source_, options_, schema, budget_, threads_)) {
     if (picture_) return;
+    if (source_.info().sparse_names && schema != nullptr) {
+      roles_only_.id_column = schema->id_column;
+      model_ = std::exchange(schema_, &roles_only_);
+    }
     pass_.profiles.resize(columns().size());
     plan_ = replan();
     read(1);
@@ -165,6 +171,7 @@ class Reader {
     data.matrix.rows -= std::ssize(data.left_out);
     data.storage = std::make_shared<Matrix>(matrix);
     attach_columns(data);
+    if (source_.info().sparse_names) attach_sparse_rows(source_, options_, model_, threads_, data);
     return data;
   }
 
@@ -231,7 +238,7 @@ class Reader {
 
   void refuse_unusable() const {
     if (plan_.refusal) throw DataError{*plan_.refusal};
-    if (plan_.features.empty()) {
+    if (plan_.features.empty() && schema_ == nullptr && !source_.info().sparse_names) {
       const std::vector<std::string> text = left_out(ColumnType::text);
       throw DataError{{
           .place = source_.info().name,
@@ -370,6 +377,9 @@ class Reader {
 
   ReadOptions options_;
   const Schema* schema_;
+  /// Where the features are sparse, the model's schema, for which `schema_` has a stand-in.
+  const Schema* model_ = nullptr;
+  Schema roles_only_;
   Threads threads_;
   MemoryBudget budget_;
   Source source_;
@@ -378,6 +388,14 @@ class Reader {
   Pass pass_;
   std::optional<MappedMatrix> mapped_;
 };
+
+Dataset read_any(const ReadOptions& options, const Schema* schema,
+                 std::unique_ptr<Table> table = nullptr) {
+  if (names_documents(options) || (schema != nullptr && schema->vocabulary)) {
+    return read_documents(options, schema, std::move(table));
+  }
+  return Reader{options, schema, std::move(table)}.finish();
+}
 
 /// `table`, unless null, stands in for the file.
 Matrix centers_from(const std::string& place, std::unique_ptr<Table> table, const Schema& of_rows) {
@@ -406,20 +424,25 @@ Matrix centers_from(const std::string& place, std::unique_ptr<Table> table, cons
 }  // namespace
 
 Dataset read_dataset(const ReadOptions& options) {
-  return Reader{options, nullptr}.finish();
+  return read_any(options, nullptr);
 }
 
 Dataset read_dataset(const ReadOptions& options, const Schema& schema) {
-  return Reader{options, &schema}.finish();
+  return read_any(options, &schema);
 }
 
 Dataset read_dataset(std::unique_ptr<Table> table, const ReadOptions& options,
                      const Schema& schema) {
-  return Reader{options, &schema, std::move(table)}.finish();
+  return read_any(options, &schema, std::move(table));
 }
 
 Dataset read_dataset(std::unique_ptr<Table> table, const ReadOptions& options) {
-  return Reader{options, nullptr, std::move(table)}.finish();
+  return read_any(options, nullptr, std::move(table));
+}
+
+Dataset read_roles(std::unique_ptr<Table> table, const ReadOptions& options, const Schema* schema) {
+  const Schema no_features{.id_column = schema != nullptr ? schema->id_column : ""};
+  return Reader{options, &no_features, std::move(table)}.finish();
 }
 
 Matrix read_centers(const std::string& path, const Schema& of_rows) {
@@ -432,6 +455,7 @@ Matrix read_centers(std::unique_ptr<Table> table, const Schema& of_rows) {
 }
 
 Inspection inspect_dataset(const ReadOptions& options) {
+  if (names_documents(options)) return inspect_documents(options);
   Reader reader{options, nullptr};
   Inspection result = reader.describe();
   try {

@@ -67,6 +67,9 @@ Dataset read_dataset(std::unique_ptr<Table> table, const ReadOptions& options,
                      const Schema& schema);
 Dataset read_dataset(std::unique_ptr<Table> table, const ReadOptions& options);
 
+/// Reads no features: only the ids, truth, weights and kept columns. `table` may be null.
+Dataset read_roles(std::unique_ptr<Table> table, const ReadOptions& options, const Schema* schema);
+
 /// Reads starting centres as float64, one a row, for rows of this schema. The file names their
 /// features in its header, as centers.csv does, or has exactly that many columns.
 Matrix read_centers(const std::string& path, const Schema& of_rows);

@@ -74,6 +74,14 @@ char declared_delimiter(const InputFile& file, std::int64_t offset) {
   return declares ? delimiter : '\0';
 }
 
+// Prose holds every delimiter, so only the first line can tell.
+char delimiter_above_prose(const TextHead& head) {
+  const std::string_view line =
+      std::string_view{head.text}.substr(0, head.text.find_first_of("\r\n"));
+  if (line.find('\t') != std::string_view::npos) return '\t';
+  return std::ranges::max({',', ';', '|'}, {}, [&](char c) { return std::ranges::count(line, c); });
+}
+
 // The rows that a first line "ROWS COLUMNS" promises, if it can be such a line.
 std::optional<std::int64_t> promised_rows(const TextSample& sample) {
   const SampleRow& first = sample.rows[0];
@@ -207,6 +215,7 @@ std::unique_ptr<Table> open_delimited(const InputFile& file, const ReadOptions& 
   const std::int64_t lines =
       std::max<std::int64_t>(options.skip_lines.value_or(0), declared != 0 ? 1 : 0);
   const TextHead head = read_head(file, skip_lines(file, text_begin(file), lines));
+  if (delimiter == 0 && options.holds_prose) delimiter = delimiter_above_prose(head);
   const TextSample sample =
       delimiter != 0 ? split_head(head, delimiter) : split_at_likeliest(head, options.decimal);
   if (sample.rows.empty()) {

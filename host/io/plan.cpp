@@ -206,7 +206,7 @@ class Planner {
 
   void follow(const Schema& schema) {
     std::vector<std::int64_t> columns = match_by_name(schema);
-    const bool by_position = columns.empty() && !plan_.refusal;
+    const bool by_position = columns.empty() && !plan_.refusal && !schema.columns.empty();
     for (const std::int64_t column : columns) settle_as_told(column, Role::feature, "the model");
     if (options_.id_column.empty() && !schema.id_column.empty() && table_.named == schema.named) {
       const std::optional<std::int64_t> id = index_.find(schema.id_column);

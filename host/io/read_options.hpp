@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,17 @@ enum class Categories : std::uint8_t {
   none,
   text,  ///< text, truth values, and those named in ReadOptions::categorical
   all,
+};
+
+/// How texts become features.
+struct TextOptions {
+  /// Empty for a folder, and for data that is not text.
+  std::string column;
+  /// A term is kept if it is in at least this many texts, and in at most this share of them.
+  std::int64_t min_df = 2;
+  double max_df = 0.95;
+  std::int64_t max_features = 20'000;
+  std::vector<std::string> stop_words{"english"};
 };
 
 /// A column is given by its name, in any letter case, or by its position from 1.
@@ -42,6 +54,12 @@ struct ReadOptions {
   bool one_hot = false;
   /// Set by the method. Unless it is `none`, `one_hot` has no effect.
   Categories categories = Categories::none;
+  TextOptions text;
+  /// Throws NeedsDenseRows if what the rows are for cannot take sparse ones. Without it, a format
+  /// that may be read either way is read as dense rows.
+  std::function<void()> check_sparse;
+  /// Whether blanks are sure not to part the cells.
+  bool holds_prose = false;
 
   /// One character, "tab", or "space" for runs of blanks.
   std::string delimiter;

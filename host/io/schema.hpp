@@ -29,6 +29,17 @@ struct SchemaColumn {
   friend bool operator==(const SchemaColumn&, const SchemaColumn&) = default;
 };
 
+/// For texts, whose schema has a column for each term.
+struct Vocabulary {
+  /// Where the texts were.
+  std::string column;
+  /// The texts of the fit, and how many of them hold each term.
+  std::int64_t documents = 0;
+  std::vector<std::int64_t> frequencies;
+
+  friend bool operator==(const Vocabulary&, const Vocabulary&) = default;
+};
+
 /// How a file became a matrix. A model stores it, so that new files are read the same way.
 struct Schema {
   /// In the order of the features.
@@ -39,6 +50,7 @@ struct Schema {
   bool named = true;
   /// The file's number of columns, features or not. Positions hold only in a file as wide.
   std::int64_t width = 0;
+  std::optional<Vocabulary> vocabulary;
   /// Set if the rows were the pixels of one image.
   std::optional<PixelCoding> pixels;
 

@@ -21,14 +21,18 @@ std::string extension_of(std::string path) {
 }
 
 std::unique_ptr<Table> open_table(const std::string& path, const ReadOptions& options,
-                                  const Threads& threads) {
+                                  const Schema* schema, bool is_alone, const Threads& threads) {
   InputFile file{path};
   const std::string extension = extension_of(path);
   if (auto table = open_array(file, extension)) return table;
   if (auto table = open_image(file)) return table;
   if (auto table = open_parquet(file, extension)) return table;
   if (!options.encoding.empty()) file = file.decoded(options.encoding);
-  if (extension == ".arff" || is_arff(file)) return open_arff(file, threads);
+  if (extension == ".arff" || is_arff(file)) {
+    // Several are matched column by column, as dense rows.
+    return open_arff(file, is_alone ? options : ReadOptions{}, schema, threads);
+  }
+  if (auto table = open_libsvm(file, extension, options, threads)) return table;
   return open_delimited(file, options, threads);
 }
 
@@ -39,6 +43,7 @@ std::vector<std::int64_t> match_columns(const TableInfo& first, const TableInfo&
                      .remedy = "give only files with the same columns, all with a header or the "
                                "first one alone"}};
   };
+  if (other.sparse_names != first.sparse_names) refuse("only one of the files is sparse");
   if (other.named && !first.named) refuse(fmt::format("it has a header, unlike {}", first.name));
   std::vector<std::int64_t> order;
   if (other.named) {
@@ -64,7 +69,7 @@ std::vector<std::int64_t> match_columns(const TableInfo& first, const TableInfo&
 
 }  // namespace
 
-Source::Source(const ReadOptions& options, const Threads& threads) {
+Source::Source(const ReadOptions& options, const Threads& threads, const Schema* schema) {
   if (options.paths.empty()) {
     throw ConfigError{
         {.cause = "no data is given", .remedy = "name a file, or - for standard input"}};
@@ -75,8 +80,9 @@ Source::Source(const ReadOptions& options, const Threads& threads) {
                        .remedy = "give . or ,"}};
   }
   std::unique_ptr<Table> empty;
-  for (const std::string& path : expand_paths(options.paths)) {
-    std::unique_ptr<Table> table = open_table(path, options, threads);
+  const std::vector<std::string> paths = expand_paths(options.paths);
+  for (const std::string& path : paths) {
+    std::unique_ptr<Table> table = open_table(path, options, schema, paths.size() == 1, threads);
     if (table->info.columns.empty()) {
       empty = std::move(table);
     } else {

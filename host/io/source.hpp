@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/io/read_options.hpp"
+#include "host/io/schema.hpp"
 #include "host/io/table.hpp"
 #include "kernels/threads.hpp"
 
@@ -23,7 +24,7 @@ class Source {
   };
 
   /// Both throw DataError unless there is a row.
-  Source(const ReadOptions& options, const Threads& threads);
+  Source(const ReadOptions& options, const Threads& threads, const Schema* schema = nullptr);
   explicit Source(std::unique_ptr<Table> table);
 
   /// The first file's, with the notes and warnings of all.

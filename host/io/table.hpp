@@ -72,6 +72,9 @@ struct TableInfo {
   std::string name;
   std::string format;
   std::vector<TableColumn> columns;
+  /// Set if the features are sparse. Each row's cells then go on past `columns`, with an index and
+  /// a value for each stored value. These are the indices' names, unless they have none.
+  std::optional<std::vector<std::string>> sparse_names;
   /// Whether the names are the file's own.
   bool named = true;
   /// 0 unless the file is delimited text.

@@ -84,6 +84,7 @@ class Binder {
   std::optional<std::size_t> choose(std::string_view name, const Value& fallback,
                                     const Words& choices);
 
+  const Config& config() const { return *config_; }
   const Words& member_files() const { return member_files_; }
   const std::vector<std::int64_t>& categorical() const { return categorical_; }
   const std::vector<Setting>& settings() const { return settings_; }

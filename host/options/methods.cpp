@@ -1,6 +1,7 @@
 #include "host/options/methods.hpp"
 
 #include "host/options/families/family.hpp"
+#include "host/options/text_bindings.hpp"
 
 namespace covey {
 
@@ -23,6 +24,7 @@ std::span<const Method> methods() {
 }
 
 void bind_metric(Binder& option, Metric& metric, std::span<const Metric> allowed) {
+  if (reads_documents(option.config())) metric = Metric::cosine;
   Words names;
   for (const Metric choice : allowed) names.emplace_back(name_of(choice));
   if (const auto index = option.choose("metric", std::string{name_of(metric)}, names)) {

@@ -7,10 +7,12 @@
 #include <numeric>
 
 #include "covey/error.hpp"
+#include "host/engine/sparse_rows.hpp"
 #include "host/options/application_plans.hpp"
 #include "host/options/score_plans.hpp"
 #include "host/options/shared_bindings.hpp"
 #include "host/options/sweep_config.hpp"
+#include "host/options/text_bindings.hpp"
 #include "host/options/value.hpp"
 #include "host/options/words.hpp"
 
@@ -95,13 +97,14 @@ void bind_work(Binder& option, const Config& config, FitPlan& plan) {
   } else {
     bind_file(option, plan.read);
     bind_features(option, plan.read);
+    bind_text(option, plan.read.text);
   }
   bind_scale(option, plan.settings.scale);
   Words names;
   for (const Method& method : methods()) names.emplace_back(method.name);
   const std::size_t chosen = option.choose("algorithm", names.front(), names).value_or(0);
   if (plan.method == nullptr) plan.method = &methods()[chosen];
-  plan.method->bind(option);
+  plan.read.check_sparse = sparse_check(plan.method->bind(option), plan.settings.scale);
   plan.read.categories = plan.method->categories;
   option("train_rows", plan.settings.train_rows);
   option("seed", plan.settings.seed);
@@ -111,6 +114,8 @@ void bind_work(Binder& option, const Config& config, FitPlan& plan) {
 void bind_fit(Binder& option, const Config& config, FitPlan& plan) {
   bind_work(option, config, plan);
   bind_scores(option, config, plan.scores);
+  if (plan.detect || needs_rows(plan.scores)) plan.read.check_sparse = refuse_sparse_rows;
+  bind_top_terms(option, plan.output);
   if (!plan.blobs) option("keep_columns", plan.read.keep_columns);
   if (plan.detect) bind_detect(option, *plan.detect);
   if (!plan.blobs && !plan.detect) {
@@ -134,6 +139,7 @@ PredictPlan bind_predict(Binder& option, const Config& config) {
   option("missing", plan.read.missing, {{"drop", Missing::drop}, {"error", Missing::error}});
   option("keep_columns", plan.read.keep_columns);
   option("top", plan.top);
+  option("text_column", plan.read.text.column);
   bind_picture(option, plan.read.pixels, plan.output);
   bind_compute(option, config, plan.compute, plan.read);
   bind_output(option, plan.output);
@@ -154,6 +160,7 @@ ReadOptions bind_inspect(Binder& option) {
   ReadOptions read;
   bind_file(option, read);
   bind_features(option, read);
+  bind_text(option, read.text);
   option("threads", read.threads);
   option("memory_limit", read.memory_limit);
   return read;

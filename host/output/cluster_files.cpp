@@ -91,11 +91,11 @@ void write_profile(OutputFile& file, const Dataset& data, const Result& result,
                    const RowWriter& writer) {
   std::vector<std::int64_t> numeric;
   const bool has_names = !data.schema.categorical().empty();
-  for (std::int64_t f = 0; f < data.matrix.cols; ++f) {
+  for (std::int64_t f = 0; f < data.matrix.cols && !data.schema.vocabulary; ++f) {
     if (!has_names || !data.schema.columns[f].indexed) numeric.push_back(f);
   }
   MatrixView averaged = data.matrix;
-  averaged.cols = numeric.empty() ? 1 : numeric.back() + 1;
+  if (!averaged.is_sparse()) averaged.cols = numeric.empty() ? 1 : numeric.back() + 1;
   const Matrix means = cluster_means(averaged, data.weights, result.labels,
                                      std::ssize(result.sizes), writer.threads);
   std::vector<CategoryColumn> categories = data.categories;

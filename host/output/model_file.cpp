@@ -205,6 +205,11 @@ void transfer(Coder& coder, Saved& saved, std::uint32_t file_version) {
   each(saved.model.centroids.values, number);
   each(saved.model.centroids.shares, number);
   for (auto& column : saved.schema.columns) coder.flag(column.indexed);
+  coder.optional(saved.schema.vocabulary, [&](auto& vocabulary) {
+    coder.text(vocabulary.column);
+    coder.number(vocabulary.documents);
+    each(vocabulary.frequencies, number);
+  });
   coder.optional(saved.schema.pixels, [&](auto& pixels) {
     coder.code(pixels.space, color_spaces);
     coder.flag(pixels.is_gray);
@@ -224,7 +229,7 @@ std::uint32_t version_for(const SavedModel& saved) {
   const Model& model = saved.model;
   const bool is_plain = model.metric == Metric::sqeuclidean || model.metric == Metric::cosine;
   return is_plain && model.medoids.empty() && model.rough_threshold == 0 &&
-                 saved.schema.categorical().empty()
+                 !saved.schema.vocabulary && saved.schema.categorical().empty()
              ? 1
              : 2;
 }
@@ -244,6 +249,13 @@ bool has_known_levels(const SavedModel& saved) {
   return true;
 }
 
+bool has_whole_vocabulary(const Schema& schema, std::size_t dims) {
+  if (!schema.vocabulary) return true;
+  const auto& [column, documents, frequencies] = *schema.vocabulary;
+  return !column.empty() && frequencies.size() == dims && schema.columns.size() == dims &&
+         std::ranges::min(frequencies) > 0 && std::ranges::max(frequencies) <= documents;
+}
+
 bool is_consistent(const SavedModel& saved) {
   const auto& pixels = saved.schema.pixels;
   if (pixels && feature_names(*pixels) != saved.schema.feature_names()) return false;
@@ -254,7 +266,7 @@ bool is_consistent(const SavedModel& saved) {
   std::size_t features = 0;
   for (const SchemaColumn& column : saved.schema.columns) features += column.width();
   return scaling.shift.size() == scaled && scaling.factor.size() == scaled && features == dims &&
-         has_known_levels(saved);
+         has_whole_vocabulary(saved.schema, dims) && has_known_levels(saved);
 }
 
 }  // namespace

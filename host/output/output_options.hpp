@@ -13,6 +13,7 @@ struct OutputOptions {
   Format format = Format::csv;
   bool distances = false;
   bool memberships = false;
+  int top_terms = 10;
   bool overwrite = false;
   /// False only for an image, whose labels are a picture too.
   bool label_table = true;

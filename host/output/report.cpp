@@ -61,6 +61,10 @@ std::string report_json(const Report& report) {
     }
     if (!report.medoids.empty()) json["medoids"] = report.medoids;
     if (!fit->objective_by_k.empty()) json["objective_by_k"] = fit->objective_by_k;
+    for (const auto& terms : report.top_terms) {
+      Json& listed = json["top_terms"].emplace_back(Json::array());
+      for (const WeightedTerm& each : terms) listed.push_back(each.term);
+    }
     json["within"] = fit->within;
     json["iterations"] = fit->iterations;
     json["evaluations"] = fit->evaluations;

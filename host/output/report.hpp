@@ -10,6 +10,7 @@
 #include "covey/result.hpp"
 #include "host/io/dataset.hpp"
 #include "host/output/detection_report.hpp"
+#include "host/output/top_terms.hpp"
 
 namespace covey {
 
@@ -39,6 +40,8 @@ struct Report {
   std::uint64_t seed = 0;
   /// Counted from 0 among the rows read, those left out included.
   std::vector<std::int64_t> medoids;
+  /// Empty unless the rows are texts.
+  TopTerms top_terms;
 
   struct ImageSize {
     std::int64_t width = 0;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/engine/checks.hpp"
+#include "host/python/sparse.hpp"
 
 namespace covey::python {
 namespace {
@@ -56,6 +57,7 @@ ArrayRows::ArrayRows(nb::ndarray<nb::ro> array, bool is_bfloat16) : array_(std::
 }
 
 MatrixView ArrayRows::view(std::int64_t item) const {
+  if (item == 0) return first_;
   MatrixView view = first_;
   view.data = static_cast<const char*>(view.data) + item * array_.stride(0) * size_of(view.dtype);
   return view;
@@ -76,6 +78,7 @@ void bind_arrays(nb::module_& module) {
       .def_prop_ro("count", &ArrayRows::count)
       .def_prop_ro("n", [](const ArrayRows& rows) { return rows.view().rows; })
       .def_prop_ro("d", [](const ArrayRows& rows) { return rows.view().cols; });
+  bind_sparse(module);
   module.def("check_weights", [](const HostVector<double>& weights) {
     check_weights(span_of(weights), weights.shape_ptr()[0]);
   });

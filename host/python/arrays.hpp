@@ -21,13 +21,17 @@ class ArrayRows {
   /// NumPy has no bfloat16, so such an array comes as uint16, with `is_bfloat16`.
   /// Throws TypeError unless the engine reads such elements, and ValueError for a wrong shape.
   ArrayRows(nb::ndarray<nb::ro> array, bool is_bfloat16);
+  /// One matrix, which `owner` keeps alive.
+  ArrayRows(const MatrixView& view, std::shared_ptr<const void> owner)
+      : owner_(std::move(owner)), first_(view) {}
 
-  bool is_batch() const { return array_.ndim() == 3; }
+  bool is_batch() const { return !owner_ && array_.ndim() == 3; }
   std::int64_t count() const { return is_batch() ? array_.shape_ptr()[0] : 1; }
   MatrixView view(std::int64_t item = 0) const;
 
  private:
   nb::ndarray<nb::ro> array_;
+  std::shared_ptr<const void> owner_;
   MatrixView first_;
 };
 

@@ -91,6 +91,7 @@ bool takes_as_they_are(const SavedModel& saved, const Words& names) {
 
 // The matrix and the warnings. No row may be left out, since results are matched by position.
 nb::tuple read_table(const SavedModel& saved, const ColumnTable& table) {
+  if (saved.schema.vocabulary) throw nb::type_error("a model of texts gives sparse rows");
   const ReadOptions options{.id_column = "none",
                             .truth_column = "none",
                             .missing = fills_gaps(saved) ? Missing::drop : Missing::error,

@@ -9,6 +9,7 @@
 #include "covey/error.hpp"
 #include "host/engine/scaling.hpp"
 #include "host/engine/statistics.hpp"
+#include "host/io/documents.hpp"
 #include "host/options/plans.hpp"
 #include "host/run/stages.hpp"
 
@@ -76,6 +77,7 @@ Dataset read_columns(const fs::path& file, std::vector<std::string> columns) {
 Clustering reread_fit(const fs::path& folder, const Model& model,
                       std::span<const std::int64_t> sizes, const Threads& threads) {
   const FitPlan plan = plan_fit(read_config(folder / "config.resolved.json"));
+  if (names_documents(plan.read)) throw DataError{{.cause = "the rows are texts"}};
   for (const std::string& path : plan.read.paths) {
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);
@@ -85,6 +87,7 @@ Clustering reread_fit(const fs::path& folder, const Model& model,
     }
   }
   Clustering fit{model, load_data(plan, threads)};
+  if (fit.data.matrix.is_sparse()) throw DataError{{.cause = "the rows are sparse"}};
   if (fit.data.matrix.cols != model.centers.cols()) throw_changed();
   fit.labels = read_labels(folder, plan.output.format, fit.data.matrix.rows, sizes);
   check_against_profile(folder, fit, threads);

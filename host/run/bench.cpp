@@ -13,6 +13,7 @@
 #include "host/options/plans.hpp"
 #include "host/run/blobs.hpp"
 #include "host/run/stages.hpp"
+#include "kernels/sparse_matrix.hpp"
 
 namespace covey {
 namespace {
@@ -22,11 +23,14 @@ struct Thinned {
   Thinned(const Dataset& data, std::int64_t count) : rows(data.matrix), weights(data.weights) {
     const MatrixView& all = data.matrix;
     if (count == all.rows) return;
-    rows = copy = Matrix{center_type(all.dtype), count, all.cols};
+    std::vector<std::int64_t> numbers(count);
+    for (std::int64_t i = 0; i < count; ++i) numbers[i] = i * all.rows / count;
+    rows = copy = all.is_sparse() ? sparse_excerpt(rows_of(all), numbers)
+                                  : Matrix{center_type(all.dtype), count, all.cols};
     if (!weights.empty()) weights = Array<double>(count);
     for (std::int64_t i = 0; i < count; ++i) {
-      const std::int64_t row = i * all.rows / count;
-      for (std::int64_t f = 0; f < all.cols; ++f) copy.set(i, f, all(row, f));
+      const std::int64_t row = numbers[i];
+      for (std::int64_t f = 0; f < all.cols && !all.is_sparse(); ++f) copy.set(i, f, all(row, f));
       if (!weights.empty()) weights[i] = data.weights[row];
     }
   }

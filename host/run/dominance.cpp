@@ -60,6 +60,7 @@ std::vector<double> rough_variances(const Dataset& data, const Threads& threads)
 }  // namespace
 
 std::string scaling_advice(const Dataset& data, const Threads& threads) {
+  if (data.matrix.is_sparse()) return "";
   if (data.schema.categorical().size() == data.features.size()) return "";
   std::vector<double> variances = rough_variances(data, threads);
   for (const std::int64_t feature : data.schema.categorical()) variances[feature] = 0;

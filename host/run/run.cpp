@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "covey/covey.hpp"
+#include "host/io/documents.hpp"
 #include "host/io/picture.hpp"
 #include "host/options/application_plans.hpp"
 #include "host/options/config_json.hpp"
@@ -17,6 +18,7 @@
 #include "host/run/pictures.hpp"
 #include "host/run/scoring.hpp"
 #include "host/run/stages.hpp"
+#include "host/run/texts.hpp"
 
 namespace covey {
 namespace {
@@ -46,6 +48,7 @@ OutputFolder::Run describe(const FitPlan& plan) {
   if (plan.method->has_front) {
     run.files.insert(run.files.end(), {front_name, table_name("front_labels", plan.output.format)});
   }
+  if (names_documents(plan.read)) run.files.emplace_back(terms_name);
   if (!plan.init_file.empty()) run.inputs.push_back(plan.init_file);
   run.inputs.insert(run.inputs.end(), plan.member_files.begin(), plan.member_files.end());
   return run;
@@ -146,6 +149,7 @@ Report run_fit(const Config& given, const RunHooks& hooks) {
 
   settings.weights = data.weights;
   settings.distances = plan.output.format == Format::csv && plan.output.label_table;
+  if (data.schema.vocabulary) settings.distances = true;
   settings.compute.on_progress = hooks.on_progress;
   settings.compute.interrupt = hooks.interrupt;
   if (hooks.on_fit_start) hooks.on_fit_start();
@@ -168,6 +172,7 @@ Report run_fit(const Config& given, const RunHooks& hooks) {
   report.scores = score_fit(data, result, plan.scores, settings);
   if (plan.scores.sample < report.rows_used) report.score_sample = plan.scores.sample;
   if (plan.scores.scores) warn_of_undefined(report.scores, report.warnings);
+  if (data.schema.vocabulary) describe_texts(folder.files(), data, plan.output.top_terms, report);
   report.medoids = among_rows_read(result.model.medoids, data);
   const Metric metric = result.model.metric;
   const bool has_units = metric != Metric::precomputed && metric != Metric::hamming;
@@ -196,6 +201,7 @@ Report run_predict(const std::filesystem::path& model, const Config& config,
   const Stopwatch reading;
   hooks.report({.stage = "reading"});
   if (!plan.read.dtype) plan.read.dtype = saved.dtype;
+  plan.read.check_sparse = sparse_check(saved);
   if (!saved.alarm) allow_merging(plan);
   const Dataset data = read_dataset(plan.read, saved.schema);
   expect_pictures(folder, data, plan.read, plan.output);

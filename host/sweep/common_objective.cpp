@@ -27,9 +27,11 @@ Matrix means_of_clusters(const MatrixView& view, const Result& result, const Set
   for (std::int64_t row = 0; row < rows.n; ++row) {
     const std::int32_t cluster = result.labels[row];
     weights[cluster] += rows.weight(row);
-    for (std::int64_t f = 0; f < rows.d; ++f) {
-      sums[cluster * rows.d + f] += rows.weight(row) * rows.at(row, f);
-    }
+    const auto add = [&](std::int64_t f, double value) {
+      sums[cluster * rows.d + f] += rows.weight(row) * value;
+    };
+    if (rows.is_sparse()) rows.for_stored(row, add);
+    for (std::int64_t f = 0; f < rows.d && !rows.is_sparse(); ++f) add(f, rows.at(row, f));
   }
   const Matrix means{DType::float64, std::ssize(weights) - std::ranges::count(weights, 0), rows.d};
   for (std::int64_t cluster = 0, kept = 0; cluster < std::ssize(weights); ++cluster) {

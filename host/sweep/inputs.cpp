@@ -9,6 +9,7 @@
 
 #include "covey/error.hpp"
 
+#include "host/io/sparse_table.hpp"
 #include "host/options/value.hpp"
 #include "host/output/cells.hpp"
 #include "host/run/scoring.hpp"
@@ -24,7 +25,8 @@ bool shapes_the_data(const Option& option) {
 
 /// Cases of one data set that agree in this share a reading.
 std::string way_of_reading(const FitPlan& fit) {
-  return fmt::format("{} {}", fit.read.one_hot, static_cast<int>(fit.read.categories));
+  return fmt::format("{} {} {}", fit.read.one_hot, static_cast<int>(fit.read.categories),
+                     takes_sparse_rows(fit.read));
 }
 
 Digest content_of(const Dataset& data) {

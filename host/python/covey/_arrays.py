@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from covey import _core, _tables
 from covey._errors import DataError, problem
+from covey._sparse import is_sparse, sparse_rows
 
 Weights = NDArray[np.float64] | None
 
@@ -59,7 +60,8 @@ def _on_host(data: Any, name: str) -> tuple[NDArray[Any], bool]:
     if type(data) is np.ndarray and data.dtype in _READ_IN_PLACE:
         return data, False
     if hasattr(data, "toarray"):
-        raise TypeError(problem(name, "sparse input is not supported", f"give {name}.toarray()"))
+        remedy = f"give {name}.toarray(), or as the rows one of SciPy's sparse matrices"
+        raise TypeError(problem(name, "sparse input is not supported here", remedy))
     if _is_from("torch", "Tensor", data):
         torch = sys.modules["torch"]
         if data.dtype == torch.bfloat16:
@@ -80,7 +82,7 @@ def _on_host(data: Any, name: str) -> tuple[NDArray[Any], bool]:
 
 def to_float64(data: Any, name: str) -> NDArray[np.float64]:
     """For weights and centres, which the engine reads on the host."""
-    array, is_bfloat16 = _on_host(data, name)
+    array, is_bfloat16 = _on_host(data.toarray() if is_sparse(data) else data, name)
     if is_bfloat16:
         array = (array.astype(np.uint32) << 16).view(np.float32)
     return array.astype(np.float64, "C", copy=not array.flags.aligned)
@@ -104,6 +106,9 @@ def to_rows(data: Any, name: str = "X", dtype: str | None = None) -> _core.Rows:
     if is_on_gpu(data):
         check_shape(tuple(data.shape), name)
         return _core.Rows(_gpu_capsule(data), False)
+    if is_sparse(data):
+        check_shape(data.shape, name)
+        return sparse_rows(data, name, dtype)
     array, is_bfloat16 = _on_host(data, name)
     if array.ndim != 2 or array.size == 0:
         check_shape(array.shape, name)

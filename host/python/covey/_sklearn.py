@@ -8,6 +8,8 @@ from covey._errors import ConfigError, in_python_terms, problem
 
 Self = TypeVar("Self", bound="_Standalone")
 
+_TAKE_SPARSE_ROWS = ("KMeans", "MiniBatchKMeans", "FuzzyCMeans", "PopulationClustering")
+
 
 class _Standalone:
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -47,6 +49,7 @@ else:
             def __sklearn_tags__(self):
                 tags = super().__sklearn_tags__()
                 tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+                tags.input_tags.sparse = getattr(self, "_family", "") in _TAKE_SPARSE_ROWS
                 return tags
 
 

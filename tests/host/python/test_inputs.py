@@ -195,7 +195,7 @@ def test_a_batch_takes_starts_for_each_and_names_a_bad_matrix(two_groups):
         ("data.csv", DataError, "X: could not convert"),
         ([[1], [1, 2]], DataError, "X: "),
         (pd.DataFrame({"a": [1], 0: [2]}), DataError, "only some"),
-        (scipy.sparse.eye(2), TypeError, "toarray"),
+        (scipy.sparse.eye(2, dtype=complex), DataError, "Complex"),
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), DataError, 'named "a"'),
     ],
 )

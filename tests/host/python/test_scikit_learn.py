@@ -19,7 +19,12 @@ from covey import ConfigError, FuzzyCMeans, KMeans, MiniBatchKMeans, PopulationC
 
 # docs/python.md lists these.
 EXCEPTIONS = {
-    "check_sample_weight_equivalence_on_dense_data": "repeated and weighted rows draw other seeds"
+    f"check_sample_weight_equivalence_on_{kind}_data": "repeated and weighted rows draw other seeds"
+    for kind in ("dense", "sparse")
+}
+WITH_MEMBERSHIPS = EXCEPTIONS | {
+    f"check_estimator_sparse_{form}": "it takes whatever has predict_proba for a classifier"
+    for form in ("array", "matrix")
 }
 
 
@@ -34,7 +39,9 @@ EXCEPTIONS = {
         covey.BalancedKMeans(),
         covey.EnsembleClustering(n_members=5),
     ],
-    expected_failed_checks=lambda _: EXCEPTIONS,
+    expected_failed_checks=lambda it: (
+        WITH_MEMBERSHIPS if hasattr(it, "predict_proba") else EXCEPTIONS
+    ),
 )
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
