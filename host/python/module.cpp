@@ -9,6 +9,7 @@
 #include "host/cli/program.hpp"
 #include "host/python/arrays.hpp"
 #include "host/python/column_table.hpp"
+#include "host/python/detection.hpp"
 #include "host/python/fitting.hpp"
 #include "host/python/model.hpp"
 #include "host/python/options.hpp"
@@ -81,6 +82,7 @@ NB_MODULE(_core, module) {
   bind_options(module);
   bind_model(module);
   bind_fitting(module);
+  bind_detection(module);
   bind_scoring(module);
   module.def("run_file", [](const std::filesystem::path& file, const std::vector<Flag>& flags,
                             bool is_dry, bool verbose) {

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from covey import metrics
     from covey._categories import KModes, KPrototypes
     from covey._choice import KChoice, choose_k
+    from covey._detection import AnomalyDetector
     from covey._estimators import FuzzyCMeans, KMeans, MiniBatchKMeans, PopulationClustering, load
     from covey._functions import fitness, run
     from covey._medoids import GlobalKMeans, KMedoids
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from covey._variants import BalancedKMeans, EnsembleClustering, RivalLearning, RoughKMeans
 
 __all__ = [
+    "AnomalyDetector",
     "BalancedKMeans",
     "ClusteringWarning",
     "ConfigError",
@@ -50,6 +52,7 @@ _MODULES = (
     "_estimators",
     "_medoids",
     "_categories",
+    "_detection",
     "_variants",
     "_choice",
 )

@@ -177,14 +177,7 @@ class Estimator(Base):
         models = self._fitted_models()
         if self._is_batch:
             raise ValueError(problem("save", "a model file holds one fit", "pickle a batch"))
-        partial = Path(path).with_name(f".covey-{uuid.uuid4().hex}")
-        try:
-            partial.write_bytes(models[0].encode())
-            partial.replace(path)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-        finally:
-            partial.unlink(missing_ok=True)
+        write_model(models[0], path)
 
     def _init_for(self, X: Any) -> Any:
         return self.init
@@ -291,6 +284,17 @@ class Estimator(Base):
             return query(models[0], rows, 0, compute, verbose)
         items = range(rows.count)
         return np.stack([query(models[i % len(models)], rows, i, compute, verbose) for i in items])
+
+
+def write_model(model: _core.Model, path: str | os.PathLike[str]) -> None:
+    partial = Path(path).with_name(f".covey-{uuid.uuid4().hex}")
+    try:
+        partial.write_bytes(model.encode())
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _stacked(fits: list[dict[str, Any]]) -> dict[str, Any]:

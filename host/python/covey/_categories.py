@@ -121,12 +121,17 @@ class KPrototypes(KPrototypesParameters, _Categorical):
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> KPrototypes:
         """Clusters the rows of a table or an array. y is ignored."""
         columns = Columns(X, "X")
-        named = self.categorical
-        listed = [] if named is None else [named] if np.ndim(named) == 0 else list(named)
-        categorical = {_position(column, columns) for column in listed}
-        others = set(range(len(columns.values))) - categorical
-        categorical |= {f for f in others if not columns.take_as_numbers(f)}
+        categorical = categories_of(columns, self.categorical)
         return self._fit_columns(X, columns, categorical, sample_weight)
+
+
+def categories_of(columns: Columns, named: Any) -> set[int]:
+    """The positions of the `named` columns and of all that hold no numbers."""
+    listed = [] if named is None else [named] if np.ndim(named) == 0 else list(named)
+    categorical = {_position(column, columns) for column in listed}
+    others = set(range(len(columns.values))) - categorical
+    categorical |= {f for f in others if not columns.take_as_numbers(f)}
+    return categorical
 
 
 def _position(column: Any, columns: Columns) -> int:

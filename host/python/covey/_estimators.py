@@ -98,6 +98,8 @@ def load(path: str | os.PathLike[str]) -> Any:
     file.open("rb").close()  # for the usual OSError
     model = _core.load_model(file)
     centers, options = model.centers, model.options
+    if _core.is_detector(model):
+        return covey.AnomalyDetector(len(centers), algorithm=model.algorithm)._adopt(model)
     family = next((name for name in FAMILIES if model.algorithm in FAMILIES[name]), None)
     if family is None:
         cause = f'its method, "{model.algorithm}", is unknown'

@@ -60,7 +60,9 @@ def test_labels_choose_nothing(covey):
     flags = ["--truth-column", "verdict", "--normal", "OK", "--false-alarm-rate", 0.05]
     for train, test in [("bare.csv", "train.csv"), ("train.csv", "bare.csv")]:
         result = covey.json("detect", train, "--test", test, *flags, "--out", train[0])
-        assert covey.column(f"{train[0]}/scores.csv", "score") == covey.column("bare/scores.csv", "score")
+        assert covey.column(f"{train[0]}/scores.csv", "score") == covey.column(
+            "bare/scores.csv", "score"
+        )
         assert result.get("detection_rate") == (1 if test == "train.csv" else None)
 
 
