@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "covey/covey.hpp"
+#include "host/api/sparse_support.hpp"
 #include "host/engine/checks.hpp"
 
 namespace covey {
@@ -140,7 +141,7 @@ AlarmRule fit_alarm_rule(const Model& model, const MatrixView& rows, const Detec
 
 Alarms detect(const Model& model, const AlarmRule& rule, const MatrixView& rows,
               const Compute& compute) {
-  check_shape(rows);
+  check_rows(rows, model);
   const std::int64_t k = model.centers.rows();
   if (k == 0 || std::ssize(rule.weights) != k ||
       (!rule.radii.empty() && std::ssize(rule.radii) != k)) {
@@ -148,7 +149,8 @@ Alarms detect(const Model& model, const AlarmRule& rule, const MatrixView& rows,
                        .remedy = "give the model that fit_alarm_rule was given"}};
   }
   const std::int64_t top = centers_needed(rule.weights);
-  const std::int64_t block_rows = 1 + ((1 << 21) / top);
+  // A view of sparse rows cannot start in their middle.
+  const std::int64_t block_rows = rows.is_sparse() ? rows.rows : 1 + ((1 << 21) / top);
   // So that a message numbers the row among all.
   if (rows.rows > block_rows) check_values(rows);
   Alarms alarms{Array<double>(rows.rows), Array<std::uint8_t>(rows.rows),

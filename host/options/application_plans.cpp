@@ -119,6 +119,7 @@ Config with_detection_defaults(Config config) {
   if (trial.find("k") == nullptr) trial.set(option_named("k"), {std::int64_t{1}});
   const FitPlan plan = plan_fit(trial);
   for (const auto& [name, value] : detection_defaults(*plan.method)) {
+    if (config.find("text_column") != nullptr && (name == "one_hot" || name == "scale")) continue;
     const bool is_set = config.find(name) != nullptr || (name == "k" && !plan.init_file.empty());
     if (!is_set && find_setting(plan.resolved, name) != nullptr)
       config.set(option_named(name), {value});

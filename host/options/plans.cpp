@@ -114,7 +114,7 @@ void bind_work(Binder& option, const Config& config, FitPlan& plan) {
 void bind_fit(Binder& option, const Config& config, FitPlan& plan) {
   bind_work(option, config, plan);
   bind_scores(option, config, plan.scores);
-  if (plan.detect || needs_rows(plan.scores)) plan.read.check_sparse = refuse_sparse_rows;
+  if (needs_rows(plan.scores)) plan.read.check_sparse = refuse_sparse_rows;
   bind_top_terms(option, plan.output);
   if (!plan.blobs) option("keep_columns", plan.read.keep_columns);
   if (plan.detect) bind_detect(option, *plan.detect);

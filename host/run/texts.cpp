@@ -12,7 +12,6 @@ void describe_texts(Staging& files, const Dataset& data, std::int64_t terms_each
 }
 
 std::function<void()> sparse_check(const SavedModel& saved) {
-  if (saved.alarm) return refuse_sparse_rows;
   return [&model = saved.model] { check_sparse_model(model); };
 }
 

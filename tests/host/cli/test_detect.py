@@ -110,3 +110,12 @@ def test_nsl_kdd_with_thinned_attacks(covey, public_data):
     assert (result["attacks"], result["normal_rows"]) == (12833, 9711)
     assert result["detection_rate"] >= 0.54
     assert result["false_alarm_rate"] <= 0.035
+
+
+def test_sparse_rows_are_scored(covey):
+    lines = [f"0 {1 + i % 2}:1 5000:{i % 7 / 100}" for i in range(99)]
+    Path("x.svm").write_text("\n".join([*lines, "1 77:9"]))
+    flags = ["--scale", "none", "--normal", 0, "--false-alarm-rate", 0.01]
+    result = covey.json("detect", "x.svm", "-k", 3, *flags, "--out", "o")
+    assert covey.json("predict", "o", "x.svm")["flagged"] == 1
+    assert (result["detection_rate"], result["false_alarm_rate"]) == (1, 0)
