@@ -17,6 +17,8 @@ from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import normalized_mutual_info_score
 
+import covey
+
 SEEDS = range(30)
 PROGRAM = os.environ.get("COVEY_BIN", "build/covey")
 
@@ -35,6 +37,11 @@ def reuters() -> None:
     path = Path(os.environ["COVEY_DATA"]) / "text/reuters-r8-test.csv"
 
     def ours(seed: int) -> float:
+        config = {"data": {"path": path, "text_column": "text"}, "algorithm": {"k": 8}}
+        with tempfile.TemporaryDirectory() as out:
+            return float(covey.run(config, seed=seed, out=out)["scores"]["nmi"])
+
+    def command(seed: int) -> float:
         return float(fit(path, "-k", 8, "--seed", seed)[0]["scores"]["nmi"])
 
     def theirs(seed: int, **options: Any) -> float:
@@ -47,7 +54,12 @@ def reuters() -> None:
     def tuned(seed: int) -> float:
         return theirs(seed, min_df=2, max_df=0.95, stop_words="english")
 
-    works = {"covey": ours, "scikit-learn, the same filters": tuned, "scikit-learn": theirs}
+    works = {
+        "covey.run": ours,
+        "covey fit": command,
+        "scikit-learn, filtered": tuned,
+        "scikit-learn": theirs,
+    }
     rounds = [[once(name, partial(work, seed)) for name, work in works.items()] for seed in SEEDS]
     table(
         ["", "mean NMI", "its standard error", "median ms"],
