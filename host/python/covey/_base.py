@@ -20,6 +20,7 @@ from covey._arrays import Weights, like, to_float64, to_rows, to_weights
 from covey._errors import DataError, problem
 from covey._options import FAMILIES, flags_of, require_choice, seed_of
 from covey._sklearn import Base, NotFittedError, warn
+from covey._sparse import texts_table
 
 Self = TypeVar("Self", bound="Estimator")
 Query = Callable[[_core.Model, _core.Rows, int, _core.Compute, bool], NDArray[Any]]
@@ -256,7 +257,11 @@ class Estimator(Base):
     def _rows_for_model(self, X: Any) -> _core.Rows:
         models = self._fitted_models()
         model = models[0]
-        names = _tables.names_of(X)
+        if (column := _core.text_column(model)) and (texts := texts_table(X, column)):
+            rows, warnings = _core.read_texts(model, texts, self._compute())
+            warn(warnings, stacklevel=3)
+            return rows
+        names = [] if column else _tables.names_of(X)
         if names and model.named and len(X) > 0 and not model.takes_as_they_are(names):
             X, warnings = model.read(_tables.to_table(X))
             warn(warnings, stacklevel=3)

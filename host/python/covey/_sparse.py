@@ -28,9 +28,9 @@ def sparse_rows(data: Any, name: str, dtype: str | None) -> _core.Rows:
         matrix = matrix.copy()  # the caller's stays as it is
         matrix.sum_duplicates()
     return _core.sparse_rows(
-        np.require(matrix.data, dtype or _tables.float_type(matrix.dtype), "CA"),
-        np.require(matrix.indices, np.int32, "CA"),
-        np.require(matrix.indptr, np.int64, "CA"),
+        np.require(matrix.data, dtype or _tables.float_type(matrix.dtype), ["C", "A"]),
+        np.require(matrix.indices, np.int32, ["C", "A"]),
+        np.require(matrix.indptr, np.int64, ["C", "A"]),
         matrix.shape[1],
     )
 

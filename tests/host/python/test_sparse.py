@@ -1,6 +1,7 @@
 """SciPy's sparse matrices, and models of texts."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse
 
@@ -40,6 +41,11 @@ def test_what_needs_dense_rows_says_so(x):
             estimator.fit(x)
 
 
-def test_run_clusters_texts(repository, tmp_path):
+def test_a_model_of_texts_takes_strings(repository, tmp_path):
     report = covey.run(repository / "configs/text.json", out=tmp_path / "o")
     assert report["scores"]["ari"] == 1
+    model = covey.load(tmp_path / "o")
+    messages = pd.read_csv(repository / "configs/messages.csv")
+    labels = pd.read_csv(tmp_path / "o/labels.csv")["cluster"].tolist()
+    assert model.predict(messages).tolist() == labels
+    assert model.predict(["Where is my PARCEL?", "Refund it"]).tolist() == [labels[0], labels[6]]
