@@ -24,8 +24,9 @@ void ColumnProfile::add_text(std::string_view text, Declared declared) {
     if (!number->unit.empty()) add_unit(number->unit, 1);
   } else if (is_missing_number(text)) {
     ++(is_missing_text(text, declared) ? missing : missing_numbers);
-  } else if (parse_boolean(text).has_value()) {
+  } else if (const std::optional<bool> truth = parse_boolean(text); truth.has_value()) {
     ++booleans;
+    falses += *truth ? 0 : 1;
   } else {
     ++words;
     dates += static_cast<int>(looks_like_date(text));
@@ -41,6 +42,7 @@ void ColumnProfile::merge(const ColumnProfile& other) {
   missing += other.missing;
   missing_numbers += other.missing_numbers;
   booleans += other.booleans;
+  falses += other.falses;
   words += other.words;
   dates += other.dates;
   for (const int mark : {0, 1}) {

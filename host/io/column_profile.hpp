@@ -23,6 +23,7 @@ struct ColumnProfile {
   /// Cells such as "none" that are missing only among numbers.
   std::int64_t missing_numbers = 0;
   std::int64_t booleans = 0;
+  std::int64_t falses = 0;
   std::int64_t words = 0;
   /// Those of the words that are dates.
   std::int64_t dates = 0;

@@ -36,6 +36,12 @@ class Planner {
   }
 
   ReadPlan plan(const Schema* schema) && {
+    for (std::int64_t i = 0; i < width() && schema == nullptr; ++i) {
+      // Beside "yes" alone, "none" or "-" is the other answer, not a gap.
+      const bool has_no_false = profiles_[i].falses == 0 && profiles_[i].missing_numbers > 0;
+      ColumnType& type = plan_.columns[i].type;
+      if (type == ColumnType::boolean && has_no_false) type = ColumnType::text;
+    }
     plan_.kept = index_.select(options_.keep_columns, "--keep-columns");
     for (const std::int64_t column : plan_.kept) plan_.columns[column].keep_text = true;
     give(Role::id, options_.id_column, "--id-column");

@@ -155,3 +155,10 @@ def test_random_tables_survive_the_round_trip(covey, seed):
     assert covey.read("t.csv")[0].tolist() == values.tolist()
     covey("fit", "t.csv", "-k", 1, "--out", "named")
     assert covey.column("named/labels.csv", "id") == ids
+
+
+def test_none_beside_yes_alone_is_a_category(covey):
+    Path("t.csv").write_text("x,phone,car\n0,yes,yes\n1,none,no\n2,yes,none\n3,none,no\n")
+    report = covey.json("fit", "t.csv", "-k", 2, "--one-hot", "--out", "o")
+    assert (report["features"], report["rows_used"]) == (["x", "phone=none", "phone=yes", "car"], 3)
+    assert covey.json("predict", "o", "t.csv", "--out", "p")["sizes"] == report["sizes"]
