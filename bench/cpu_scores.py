@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import sklearn.metrics
-from cpu_race import added_memory, count, milliseconds, once, race, table
+from cpu_race import Work, added_memory, count, milliseconds, once, race, table
 from k_means_constrained import KMeansConstrained
 from sklearn.datasets import make_blobs
 
@@ -24,8 +24,8 @@ def score_rows() -> Iterator[list[object]]:
     }
     for name, first in firsts.items():
         modules = {"covey": covey.metrics, "peer": sklearn.metrics}
-        works = {who: partial(getattr(m, name), first, labels) for who, m in modules.items()}
-        ours, peer = race(works, 3)
+        pair = {who: partial(getattr(m, name), first, labels) for who, m in modules.items()}
+        ours, peer = race(pair, 3)
         if abs(ours.result / peer.result - 1) > 1e-9:
             raise RuntimeError(f"{name} is {ours.result}, but scikit-learn's is {peer.result}")
         ratio = f"{peer.seconds / ours.seconds:.1f}"
@@ -60,7 +60,7 @@ def scores() -> str:
 def unmatched_rows() -> Iterator[list[object]]:
     for rows in (100_000, 1_000_000):
         x, _ = make_blobs(rows, 16, centers=10, cluster_std=4, random_state=1)
-        works = {
+        works: dict[str, Work] = {
             "`choose-k`": partial(covey.choose_k, x),
             "`rough-kmeans`": partial(covey.RoughKMeans(10, n_init=1, random_state=0).fit, x),
             "`balanced-kmeans`": partial(covey.BalancedKMeans(10, n_init=1, random_state=0).fit, x),

@@ -75,7 +75,7 @@ class Estimator(Base):
     _option_values: ClassVar[Callable[[Any], tuple[Any, ...]]]
 
     init: Any
-    n_clusters: int
+    n_clusters: Any
     n_init: Any
     random_state: Any
     device: str
