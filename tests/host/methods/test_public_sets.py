@@ -162,6 +162,8 @@ def test_every_shipped_config_runs_and_its_resolved_form_repeats_it(covey, repos
     algorithms = set()
     for config in configs:
         first = covey.json("run", config, "--out", config.stem)
+        if config.stem == "sweep":  # it has no one objective, and running it again resumes it
+            continue
         again = covey.json("run", f"{config.stem}/config.resolved.json")
         assert again["objective"] == first["objective"]
         algorithms.add(first["algorithm"])

@@ -30,12 +30,17 @@ Value flag_value(std::string_view name, std::string_view text) {
 
 TEST(OptionTable, NamesAreUniqueAndEachOptionIsTakenByACommand) {
   std::set<const Option*> taken;
-  for (const Command command : {Command::run, Command::bench, Command::predict}) {
-    for (const Usage& usage : usage_of(command)) taken.insert(usage.option);
+  for (const Command command : {Command::run, Command::bench, Command::predict, Command::score,
+                                Command::choose_k, Command::detect}) {
+    std::set<std::string> flags;
+    for (const Usage& usage : usage_of(command)) {
+      taken.insert(usage.option);
+      EXPECT_TRUE(flags.insert(usage.option->flag()).second) << usage.option->name;
+    }
   }
   std::set<std::string> seen;
   for (const Option& option : option_table()) {
-    EXPECT_TRUE(seen.insert(option.flag()).second) << option.name;
+    EXPECT_TRUE(seen.insert(std::string{option.name}).second) << option.name;
     EXPECT_TRUE(seen.insert(option.pointer()).second) << option.name;
     EXPECT_TRUE(taken.contains(&option)) << option.name;
   }
