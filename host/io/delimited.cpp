@@ -143,10 +143,11 @@ void drop_totals_row(TextTable& table, const InputFile& file) {
 }
 
 std::unique_ptr<TextTable> index_rows(const InputFile& file, char delimiter, std::int64_t width,
-                                      std::int64_t begin, const Threads& threads) {
+                                      std::int64_t begin, const Threads& threads,
+                                      bool holds_prose = false) {
   if (width > max_columns) throw_at_line(file, begin, too_many_columns());
   auto table = std::make_unique<TextTable>(
-      file, std::make_unique<DelimitedSplitter>(delimiter, width), begin, threads);
+      file, std::make_unique<DelimitedSplitter>(delimiter, width, holds_prose), begin, threads);
   table->info.delimiter = delimiter;
   table->info.columns.resize(width);
   table->info.named = false;
@@ -182,8 +183,9 @@ std::unique_ptr<TextTable> open_below_header(const InputFile& file, const TextHe
   }
   const std::int64_t top = layout.header.value_or(layout.first_row);
   const SampleRow& top_row = sample.rows[top];
-  auto table = index_rows(file, sample.delimiter, layout.width,
-                          layout.header ? top_row.end : top_row.begin, threads);
+  auto table =
+      index_rows(file, sample.delimiter, layout.width, layout.header ? top_row.end : top_row.begin,
+                 threads, options.holds_prose);
   TableInfo& info = table->info;
   info.warnings = layout.warnings;
   if (layout.header) {
@@ -233,7 +235,7 @@ std::unique_ptr<Table> open_delimited(const InputFile& file, const ReadOptions& 
     table->info.notes.push_back(
         fmt::format("skipped among the rows: {}", counted(table->comments(), "comment")));
   }
-  drop_totals_row(*table, file);
+  if (!options.holds_prose) drop_totals_row(*table, file);
   return table;
 }
 

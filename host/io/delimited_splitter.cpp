@@ -43,7 +43,8 @@ bool DelimitedSplitter::ends_cell(char c) const {
 // A mark that runs on into text may start a value, such as #N/A, #ff0000 or #12, and does so if
 // the line has a row's cells.
 bool DelimitedSplitter::is_comment(char* text) const {
-  if (is_padding(text[1]) || is_line_end(text[1]) || text[1] == text[0]) return true;
+  const bool stands_alone = is_padding(text[1]) || is_line_end(text[1]) || text[1] == text[0];
+  if (stands_alone && !holds_prose_) return true;
   if (width_ == 0) return false;
   std::string line{text, find_line_end(text) + 1};
   if (line.find('"') != std::string::npos && line.find(delimiter_) < line.find('"') &&
@@ -62,6 +63,13 @@ bool DelimitedSplitter::is_comment(char* text) const {
 char* DelimitedSplitter::take_text(char* text, const char* end, Cell& cell) const {
   if (*text == '"') {
     text = take_quoted(text, end, cell);
+    if (holds_prose_ && delimiter_ == '\t' && cell.text.find('\t') != std::string_view::npos &&
+        cell.text.find('\n') != std::string_view::npos) {
+      throw RowFault{
+          "a quote opens a text that runs over other lines and their tabs, so it is "
+          "unclear whether those are rows",
+          "save the file as CSV, or remove the quote"};
+    }
     while (!ends_cell(*text) && is_padding(*text)) ++text;
     if (ends_cell(*text)) return text;
     throw RowFault{fmt::format("text follows the closing quote of {}", shown(cell.text)),

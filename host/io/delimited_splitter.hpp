@@ -17,8 +17,9 @@ constexpr bool is_comment_mark(char c) {
 class DelimitedSplitter : public Splitter {
  public:
   /// A blank as `delimiter` stands for any run of blanks and tabs. Rows must have `width` cells,
-  /// beyond which empty ones are dropped; 0 allows any number.
-  DelimitedSplitter(char delimiter, std::int64_t width) : delimiter_(delimiter), width_(width) {}
+  /// beyond which empty ones are dropped; 0 allows any number. Prose may start with anything.
+  DelimitedSplitter(char delimiter, std::int64_t width, bool holds_prose = false)
+      : delimiter_(delimiter), width_(width), holds_prose_(holds_prose) {}
 
   char* split(char* text, char* end, char point, std::vector<Cell>& cells) const override;
 
@@ -32,6 +33,7 @@ class DelimitedSplitter : public Splitter {
 
   char delimiter_;
   std::int64_t width_;
+  bool holds_prose_;
 };
 
 }  // namespace covey

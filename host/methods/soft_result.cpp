@@ -1,6 +1,7 @@
 #include "host/methods/soft_result.hpp"
 
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "host/methods/partition.hpp"
@@ -68,9 +69,9 @@ void set_search_history(Result& result, const Engine& engine, const SoftRule& ru
                         std::vector<HistoryEntry> history) {
   set_history(result, engine, rule, std::move(history));
   double later = result.objective;
-  for (auto entry = result.history.rbegin(); entry != result.history.rend(); ++entry) {
-    if (std::isfinite(entry->objective) && entry->objective > later) later = entry->objective;
-    entry->objective = later;
+  for (HistoryEntry& entry : std::views::reverse(result.history)) {
+    if (std::isfinite(entry.objective) && entry.objective > later) later = entry.objective;
+    entry.objective = later;
   }
 }
 

@@ -32,9 +32,8 @@ void Binder::range(std::string_view name, std::int64_t& least, std::int64_t& mos
   const auto text = std::get<std::string>(resolve(name, std::string{"auto"}));
   if (text == "auto") return;
   const auto read = [](std::string_view digits, std::int64_t& number) {
-    const char* const end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, number);
-    return stop == end && error == std::errc{} && number >= 1;
+    const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), number);
+    return stop == digits.end() && error == std::errc{} && number >= 1;
   };
   const std::size_t dots = text.find("..");
   const std::string_view all = text;

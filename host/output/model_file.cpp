@@ -220,6 +220,7 @@ void transfer(Coder& coder, Saved& saved, std::uint32_t file_version) {
     each(alarm.weights, number);
     coder.number(alarm.threshold);
     each(alarm.radii, number);
+    coder.text(saved.normal);
   });
 }
 

@@ -19,6 +19,8 @@ struct SavedModel {
   std::optional<DType> dtype;
   /// Set for the model of a detection.
   std::optional<AlarmRule> alarm;
+  /// With `alarm`, the true class of normal rows, if that was known.
+  std::string normal;
 };
 
 constexpr const char* model_file_name = "model.covey";

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
-#include "covey/error.hpp"
+#include "covey/covey.hpp"
 #include "host/engine/scaling.hpp"
 #include "host/engine/statistics.hpp"
 #include "host/io/documents.hpp"
@@ -24,8 +25,11 @@ namespace fs = std::filesystem;
 
 Array<std::int32_t> read_labels(const fs::path& folder, Format format, std::int64_t rows,
                                 std::span<const std::int64_t> sizes) {
-  const Dataset file = format == Format::csv ? read_columns(folder / "labels.csv", {"cluster"})
-                                             : read_dataset({.paths = {folder / "labels.npy"}});
+  const Dataset file =
+      format == Format::csv
+          ? read_dataset({.paths = {folder / "labels.csv"}, .delimiter = ",", .header = true},
+                         Schema{.columns = {{.name = "cluster"}}})
+          : read_dataset({.paths = {folder / "labels.npy"}});
   const Array<std::int32_t> labels(rows);
   std::vector<std::int64_t> counts(sizes.size());
   std::int64_t used = 0;
@@ -39,10 +43,18 @@ Array<std::int32_t> read_labels(const fs::path& folder, Format format, std::int6
   return labels;
 }
 
+/// For rows whose profile holds no exact means.
+void check_against_model(const Clustering& fit) {
+  constexpr auto not_by_nearest =
+      std::to_array<std::string_view>({"balanced-kmeans", "cspa", "dsce", "mdsce"});
+  if (std::ranges::count(not_by_nearest, fit.model.algorithm) > 0) return;
+  if (predict(fit.model, fit.data.matrix).labels != fit.labels) throw_changed();
+}
+
 /// The profile holds each cluster's exact means, which almost any edit to the numbers would move.
 void check_against_profile(const fs::path& folder, const Clustering& fit, const Threads& threads) {
   const Dataset& data = fit.data;
-  if (!data.schema.categorical().empty() || data.picture) return;
+  if (!data.schema.categorical().empty() || data.picture) return check_against_model(fit);
   const Matrix means = cluster_means(data.matrix, data.weights, fit.labels, fit.k(), threads);
   const MatrixView& rows = data.matrix;
   Dataset profile;

@@ -212,7 +212,8 @@ void Detection::finish(const SavedModel& saved, const RowWriter& writer, Report&
 DetectionReport add_alarms(OutputFolder& folder, const SavedModel& saved, const Dataset& data,
                            const Compute& compute, const RowWriter& writer) {
   folder.expect({scores_name, roc_name});
-  const std::string normal = data.truth ? normal_among(data.truth->levels, "") : "";
+  const std::string normal =
+      data.truth && saved.normal.empty() ? normal_among(data.truth->levels, "") : saved.normal;
   return score_rows(folder.files(), saved, data, normal, compute, writer);
 }
 

@@ -17,6 +17,7 @@ class Detection {
   Detection(const FitPlan& plan, OutputFolder& folder, const Threads& threads);
 
   const Dataset& training() const { return training_; }
+  const std::string& normal() const { return normal_; }
 
   AlarmRule fit_rule(const Model& model) const;
 

@@ -160,7 +160,10 @@ Report run_fit(const Config& given, const RunHooks& hooks) {
   hooks.report({.stage = "writing"});
   add_fit_files(folder.files(), plan, data, result, {threads, hooks.on_progress});
   SavedModel saved{result.model, data.schema, plan.read.dtype};
-  if (detection) saved.alarm = detection->fit_rule(result.model);
+  if (detection) {
+    saved.alarm = detection->fit_rule(result.model);
+    saved.normal = detection->normal();
+  }
   folder.files().add(model_file_name, encode_model(saved));
   folder.files().add(
       config_name,

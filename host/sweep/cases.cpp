@@ -8,6 +8,7 @@
 
 #include "covey/error.hpp"
 #include "host/options/plans.hpp"
+#include "host/options/text_bindings.hpp"
 #include "host/options/value.hpp"
 #include "host/options/words.hpp"
 #include "host/sweep/variants.hpp"
@@ -47,6 +48,10 @@ std::vector<std::uint64_t> parse_seeds(const Words& words, const std::string& pl
 Config plan_whole(SweepPlan& plan, const SweepConfig& sweep, const Config& flags) {
   Config given = sweep.shared;
   given.override_with(flags);
+  if (given.has_any_of(Block::detect)) {
+    throw ConfigError{{.cause = "a sweep does not detect anomalies",
+                       .remedy = "run covey detect for each setting"}};
+  }
   Binder binder{given};
   const SweepOptions options = bind_sweep(binder);
   std::uint64_t seed = 0;
@@ -66,6 +71,7 @@ Config plan_whole(SweepPlan& plan, const SweepConfig& sweep, const Config& flags
   for (const auto& [name, value] : given.entries()) {
     const Option& option = option_named(name);
     if (std::ranges::count(binder.settings(), &option, &Setting::option) > 0) continue;
+    if (name == "label_table" || name == "top_terms") continue;  // they only shape files
     if (option.block == Block::output && is_sweep(sweep, flags)) {
       throw ConfigError{{.place = value.place,
                          .cause = fmt::format("a sweep keeps no labels, and takes no {}", name),
@@ -185,6 +191,7 @@ class Planner {
     general.override_with(flags);
     Binder{general}("max_evaluations", plan_.max_evaluations);
     plan_.yardstick = settle_yardstick(algorithms_, general.find("fitness"), plan_.warnings);
+    measure_texts_by_cosine();
     distinctions_ = distinctions(algorithms_);
     check_size();
     choose_columns();
@@ -213,6 +220,22 @@ class Planner {
   }
 
  private:
+  /// That is their metric unless another is named.
+  void measure_texts_by_cosine() {
+    const auto texts = std::ranges::count_if(
+        datasets_, [](const DatasetEntry& entry) { return reads_documents(entry.config); });
+    const auto is_cosine = [](const Variant& variant) {
+      const Given* const metric = variant.config.find("metric");
+      return metric == nullptr || metric->value == Value{std::string{"cosine"}};
+    };
+    if (texts == 0 || !std::ranges::all_of(algorithms_, is_cosine)) return;
+    if (texts == std::ssize(datasets_)) plan_.yardstick.metric = Metric::cosine;
+    if (plan_.yardstick.metric == Metric::cosine) return;
+    throw ConfigError{{.cause = "texts are fitted by cosine and the other data sets are not, but a "
+                                "sweep has one common objective",
+                       .remedy = "give every algorithm a metric, or sweep the texts on their own"}};
+  }
+
   void check_size() const {
     const auto with_own_k = std::ranges::count_if(
         algorithms_, [](const Variant& variant) { return variant.config.find("k") != nullptr; });
@@ -287,9 +310,6 @@ class Planner {
   void check_and_add(Case next, const std::string& place) {
     FitPlan fit;
     try {
-      if (next.config.has_any_of(Block::detect))
-        throw ConfigError{{.cause = "a sweep does not detect anomalies",
-                           .remedy = "run covey detect for each setting"}};
       fit = plan_fit(next.config);
     } catch (const ConfigError& error) {
       if (!error.problem().place.empty()) throw;

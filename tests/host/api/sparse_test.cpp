@@ -65,6 +65,7 @@ std::vector<double> some_weights(std::int64_t n) {
 
 std::vector<double> cells_of(const MatrixView& matrix) {
   std::vector<double> cells;
+  cells.reserve(matrix.rows * matrix.cols);
   for (std::int64_t i = 0; i < matrix.rows * matrix.cols; ++i) {
     cells.push_back(matrix(i / matrix.cols, i % matrix.cols));
   }
