@@ -30,6 +30,7 @@ def test_fits_from_several_threads_are_those_from_one():
 def test_other_threads_run_during_a_fit_and_a_signal_ends_it(blobs):
     """With the GIL held, the other thread could not send the signal before the fit had ended."""
     search = PopulationClustering(**ENDLESS | {"max_seconds": 60})
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         search.fit(blobs)
